@@ -1,0 +1,1 @@
+"""Studies, clones, trees, results and errors, with their validity rules."""

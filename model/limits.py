@@ -1,0 +1,9 @@
+"""The largest inputs accepted. Each is above real use, and listed in docs/limits.md."""
+
+FILE_BYTES = 2_000_000_000  # after decompression
+NAME_LENGTH = 500
+SAMPLES_PER_PATIENT = 500
+CLONES_PER_PATIENT = 500
+DRIVERS_PER_PATIENT = 1_000
+TREES_PER_PATIENT = 10_000
+CLOSURE_STEPS = 2_000_000  # trees × clones with drivers × all clones, for one patient

@@ -1,0 +1,55 @@
+"""How alterations and ids are named and sorted."""
+
+import re
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from evotrail.model.errors import require
+from evotrail.model.limits import NAME_LENGTH
+
+GERMLINE = ""  # no alteration has an empty name, so one called "GL" stays ordinary
+GERMLINE_LABEL = "GL"
+
+KIND_OF_SUFFIX = {None: "mutation", "amp": "amplification", "del": "deletion", "fusion": "fusion"}
+_GENE_EVENT = re.compile(r"([A-Za-z][A-Za-z0-9-]*(?:\.\d+)?)(?: (amp|del|fusion))?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_DIGITS = re.compile(r"([0-9]+)")
+
+
+class Meaning(NamedTuple):
+    kind: str
+    gene: str | None
+
+
+def meaning_of(alteration: str) -> Meaning:
+    """Depends on the name alone, so that every study agrees about a shared alteration."""
+    match = _GENE_EVENT.fullmatch(alteration)
+    return Meaning(KIND_OF_SUFFIX[match[2]], match[1]) if match else Meaning("other", None)
+
+
+def name_fault(name: str) -> str | None:
+    if not name.strip():
+        return "is empty"
+    if len(name) > NAME_LENGTH:
+        return f"is longer than {NAME_LENGTH} characters"
+    if _CONTROL.search(name):
+        return "holds a line break or another control character"
+    return None
+
+
+def require_name(name: str, what: str) -> None:
+    fault = name_fault(name)
+    require(fault is None, f"The {what} {fault}.")
+
+
+def natural_order(name: str) -> tuple[list[str], str]:
+    """A sort key that puts R2 before R10."""
+    parts = _DIGITS.split(name)
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return parts, name
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    by_folded = {other.casefold(): other for other in known}
+    close = get_close_matches(name.casefold(), by_folded, n=3)
+    return f" Did you mean {' or '.join(by_folded[other] for other in close)}?" if close else ""

@@ -1,0 +1,110 @@
+"""A study: as read it lacks trees; as built it is what the graph stores."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Literal
+
+from msgspec import Struct, json, structs
+
+Clinical = dict[str, bool | int | float | str]
+Fractions = tuple[float | None, ...]  # one for each sample; None is missing, not zero
+
+# What orders a patient's alterations.
+Source = Literal["ccf", "binary", "reads", "tree", "graph", "presence"]
+GERMLINE_PARENT = -1
+
+
+class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """One hit of an alteration in one patient."""
+
+    alteration: str
+    variant: str = ""
+    driver: bool = False
+    clone: str | None = None  # None: it cannot be placed
+    ccf: Fractions = ()
+    alt_reads: tuple[int, ...] = ()  # 0 alt and 0 ref reads: not measured in that sample
+    ref_reads: tuple[int, ...] = ()
+    copies: Fractions = ()
+    effect: str = ""
+    original: str = ""  # the file's name for it, where that differs
+    seen_in: tuple[str, ...] = ()  # samples, for a call that has no value by sample
+
+
+class Clone(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    id: str
+    ccf: Fractions = ()
+    trunk: bool = False
+
+
+class Tree(Struct, gc=False, forbid_unknown_fields=True):
+    parents: tuple[int, ...]  # for each clone, its parent's position in Patient.clones
+    score: float
+    weight: float
+
+
+class Sample(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    id: str
+    purity: float | None = None
+    clinical: Clinical = {}
+
+
+class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    id: str
+    source: Source
+    samples: list[Sample] = []
+    variants: list[Variant] = []
+    clones: list[Clone] = []
+    trees: list[Tree] = []  # best first
+    given_order: list[tuple[str, str]] = []  # arcs between clones that form no tree
+    tree_score: str = ""
+    proven: bool = True  # False: the tree search reached its work limit
+    panels: list[str] = []
+    clinical: Clinical = {}
+
+    def drivers(self) -> set[str]:
+        return {variant.alteration for variant in self.variants if variant.driver}
+
+
+class Note(Struct):
+    """A line of the load summary. Notes on one topic are shown together."""
+
+    topic: str
+    detail: str = ""
+    count: int = 1
+
+
+class Study(Struct):
+    patients: list[Patient]
+    panels: dict[str, list[str]] = {}  # what could have been called a driver
+    id: str = ""
+    cancer_type: str | None = None
+    digest: str = ""  # of the built content
+    notes: list[Note] = []
+
+    def note(self, topic: str, detail: str = "", count: int = 1) -> None:
+        if count:
+            self.notes.append(Note(topic, detail, count))
+
+
+def put_in_order(study: Study) -> None:
+    """Sorts what row order could have shuffled, so that equal content has one digest."""
+    study.patients.sort(key=lambda patient: patient.id)
+    for patient in study.patients:
+        patient.variants.sort(key=json.encode)
+        patient.given_order.sort()
+        patient.panels.sort()
+    study.panels = {name: sorted(set(covered)) for name, covered in sorted(study.panels.items())}
+
+
+def digest_of(content: object) -> str:
+    return sha256(json.encode(content, order="deterministic")).hexdigest()
+
+
+def patient_digest(patient: Patient) -> str:
+    """Leaves out clinical values, which can be added later without outdating a run."""
+    samples = [Sample(sample.id, sample.purity) for sample in patient.samples]
+    return digest_of(structs.replace(patient, samples=samples, clinical={}))
+
+
+def study_digest(patient_digests: Iterable[str], panels: dict[str, list[str]]) -> str:
+    return digest_of([sorted(patient_digests), panels])
