@@ -1,0 +1,1 @@
+"""Files to a validated study, and back. One module a format."""

@@ -1,0 +1,203 @@
+"""Tables as people save them: any common separator, Excel, titles, empty rows, any letter case."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from evotrail.loaders.text import read_bytes, read_text
+from evotrail.model.errors import Faults, InputError
+
+SEPARATORS = ("\t", ",", ";", "|", " ")
+EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+HEADER_WITHIN = 60  # rows
+
+Rows = Iterator[tuple[int, list[str]]]  # row number, cells
+Columns = Mapping[str, Sequence[str]]  # our name for a column, to the headings that mean it
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+csv.field_size_limit(1 << 26)  # cBioPortal lists all its samples in one comment cell
+
+
+def key_of(heading: str) -> str:
+    """`is.driver`, `Is Driver` and `IS_DRIVER` are one heading."""
+    return _PUNCTUATION.sub("", heading).casefold()
+
+
+@dataclass
+class Table:
+    file: Path
+    columns: dict[str, list[str]]
+    lines: list[int]  # each row's number in the file
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def __getitem__(self, name: str) -> list[str]:
+        """An absent optional column reads as empty cells."""
+        return self.columns.get(name) or [""] * len(self.lines)
+
+
+def read_table(
+    path: Path, required: Columns, optional: Columns | None = None, others: bool = False
+) -> Table:
+    """Reads the named columns, and with `others` the rest too, under their own headings."""
+
+    def missing(cells: list[str]) -> list[str]:
+        keys = set(map(key_of, cells))
+        return [names[0] for names in required.values() if keys.isdisjoint(map(key_of, names))]
+
+    found = find_header(path, lambda cells: not missing(cells))
+    if found is None:
+        nearest = min(top_rows(path), key=lambda cells: len(missing(cells)), default=[])
+        if not nearest:
+            raise InputError(f"{path} is empty.")
+        raise InputError(
+            f"{path} has no column named {' or '.join(missing(nearest))}. "
+            f"The closest thing to a header is: {', '.join(nearest)[:300]}"
+        )
+    header, rows = found
+    positions = _positions(path, header, {**required, **(optional or {})}, others)
+    return collect(path, header, rows, positions)
+
+
+def top_rows(path: Path) -> Iterator[list[str]]:
+    """The rows that could be a header, under every way of splitting the file."""
+    for rows in _readings(path):
+        yield from (cells for _, cells in _top(rows))
+
+
+def headings_in(path: Path) -> list[set[str]]:
+    return [set(map(key_of, cells)) for cells in top_rows(path)]
+
+
+def find_header(
+    path: Path, is_header: Callable[[list[str]], bool]
+) -> tuple[list[str], Rows] | None:
+    for rows in _readings(path):
+        for _, cells in _top(rows):
+            if is_header(cells):
+                return [cell.strip() for cell in cells], rows
+    return None
+
+
+def collect(path: Path, header: list[str], rows: Rows, positions: dict[str, int]) -> Table:
+    width = len(header)
+    body, lines = [], []
+    spilling = []
+    wanted = list(positions.values())
+    for line, cells in rows:
+        if len(cells) != width or not cells[0].strip() or cells[0][0] == "#":
+            filled = [cell for cell in cells if cell.strip()]
+            if not filled or (len(filled) == 1 and filled[0].startswith("#")):
+                continue
+            if "".join(cells[width:]).strip():
+                spilling.append((line, cells))
+                continue
+            cells = cells + [""] * (width - len(cells))
+        if cells[0] == header[0] and [cell.strip() for cell in cells] == header:
+            continue  # files joined end to end
+        body.append([cells[position] for position in wanted])
+        lines.append(line)
+
+    if spilling and not body and _have_row_names(cells for _, cells in spilling):
+        return collect(path, header, ((line, cells[1:]) for line, cells in spilling), positions)
+    faults = Faults()
+    for line, cells in spilling:
+        problem = f"it has {len(cells)} cells under {width} headings"
+        faults.add(f"{problem}; quote a value that holds the separator", path, line)
+    faults.refuse_if_any()
+    if not body:
+        return Table(path, {name: [] for name in positions}, [])
+    columns = [list(map(str.strip, column)) for column in zip(*body, strict=True)]
+    return Table(path, dict(zip(positions, columns, strict=True)), lines)
+
+
+def _have_row_names(rows: Iterable[list[str]]) -> bool:
+    """R's write.table adds a first column, with no heading, that numbers the rows."""
+    names = [cells[0] for cells in rows]
+    return all(map(str.isdigit, names)) and len(set(names)) == len(names)
+
+
+def _positions(path: Path, header: list[str], named: Columns, others: bool) -> dict[str, int]:
+    places: dict[str, list[int]] = {}
+    for position, heading in enumerate(header):
+        places.setdefault(key_of(heading), []).append(position)
+    positions = {}
+    for name, headings in named.items():
+        if found := next((places[key] for key in map(key_of, headings) if key in places), None):
+            _require_single(path, header, found)
+            positions[name] = found[0]
+    if others:
+        taken = set(positions.values())
+        for position, heading in enumerate(header):
+            if heading and position not in taken:
+                if heading in positions:
+                    _require_single(path, header, [position, positions[heading]])
+                positions[heading] = position
+    return positions
+
+
+def _require_single(path: Path, header: list[str], found: Collection[int]) -> None:
+    if len(found) > 1:
+        names = " and ".join(repr(header[position]) for position in found)
+        raise InputError(f"{path} has the same column twice ({names}); keep one.")
+
+
+def _top(rows: Rows) -> Rows:
+    try:
+        for line, cells in islice(rows, HEADER_WITHIN):
+            if any(cells) and not (cells[0].startswith("#") and len(cells) == 1):
+                yield line, cells
+    except InputError:
+        return  # quotes that make no sense under this separator
+
+
+def _readings(path: Path) -> Iterator[Rows]:
+    if path.suffix.lower() in EXCEL_SUFFIXES:
+        yield from _sheets(path)
+        return
+    lines = io.StringIO(read_text(path), newline="").readlines()
+    for separator in SEPARATORS:
+        yield _split(path, lines, separator)
+
+
+def _split(path: Path, lines: list[str], separator: str) -> Rows:
+    if separator == "\t":
+        # Tab-separated files seldom quote, and their free text has stray quotes.
+        for number, line in enumerate(lines, 1):
+            cells = line.rstrip("\r\n").split("\t")
+            yield number, [_unquote(cell) for cell in cells] if '"' in line else cells
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, row {number}: a quote is not closed ({error}).") from error
+
+
+def _unquote(cell: str) -> str:
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if quoted else cell
+
+
+def _sheets(path: Path) -> Iterator[Rows]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)), load_merged_cells=False)
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield enumerate(([_cell_text(cell) for cell in row] for row in rows), 1)
+    except CalamineError as error:
+        raise InputError(f"Cannot read {path} as a workbook: {error}.") from error
+
+
+def _cell_text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

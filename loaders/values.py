@@ -1,0 +1,78 @@
+"""The values in cells. A parser raises ValueError with the rule that was broken."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from evotrail.model.errors import Faults
+from evotrail.model.study import Study
+
+MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "?"))
+LARGEST_FRACTION = 3  # CCF estimates overshoot 1; past this they are on another scale
+
+_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True)
+_FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False)
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
+
+
+def is_missing(text: str) -> bool:
+    return text.casefold() in MISSING
+
+
+def flag(text: str, column: str) -> bool:
+    try:
+        return _FLAGS[text.casefold()]
+    except KeyError:
+        raise ValueError(f"{column} must be TRUE or FALSE, not {text!r}") from None
+
+
+def number(text: str, column: str) -> float | None:
+    """Accepts a decimal comma, so it is not for values that reach the thousands."""
+    if _NUMBER.fullmatch(text):
+        return float(text.replace(",", "."))
+    if is_missing(text):
+        return None
+    raise ValueError(f"{column} must be a number, not {text!r}")
+
+
+def fraction(text: str, column: str) -> float | None:
+    percent = text.endswith("%")
+    value = number(text.removesuffix("%").strip(), column)
+    if value is not None and value < 0:
+        raise ValueError(f"{column} cannot be negative, as {text} is")
+    return round(value / 100, 12) if percent and value else value
+
+
+def ccf_divisor(values: Mapping[str, Sequence[float]], file: object, faults: Faults) -> int:
+    """100 if the patients' non-zero CCFs are percentages, else 1. A mixture is a fault."""
+    large = {
+        patient: sum(value > LARGEST_FRACTION for value in own) / len(own)
+        for patient, own in values.items()
+        if own
+    }
+    percent = sum(large.values()) > len(large) / 2
+    for patient, share in large.items():
+        top = max(values[patient])
+        if top > LARGEST_FRACTION * (100 if percent else 1) or (percent and not share):
+            scale = "percentages" if percent else "fractions"
+            problem = f"the highest CCF is {top:g}, but the file's other CCFs are {scale}"
+            faults.add(f"{problem}; use one scale", file, patient=patient)
+    return 100 if percent else 1
+
+
+def rescale_ccfs(study: Study, file: object, faults: Faults) -> None:
+    """Brings the variants' CCFs to fractions of at most 1."""
+    distinct = {
+        patient.id: [value for ccf in {v.ccf for v in patient.variants} for value in ccf if value]
+        for patient in study.patients
+    }
+    divisor = ccf_divisor(distinct, file, faults)
+    if divisor != 1:
+        study.note("files whose CCFs were read as percentages")
+    for patient in study.patients:
+        if max(distinct[patient.id], default=0) <= 1:
+            continue
+        capped = 0
+        for variant in patient.variants:
+            capped += sum(value > divisor for value in variant.ccf if value)
+            variant.ccf = tuple(v and min(round(v / divisor, 12), 1.0) for v in variant.ccf)
+        study.note("CCFs above 1, capped", count=capped)
