@@ -1,0 +1,1 @@
+"""The mathematics and the simulator, on arrays: no files and no database."""

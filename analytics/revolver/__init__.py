@@ -1,0 +1,1 @@
+"""REVOLVER (Caravagna et al., Nature Methods 15:707, 2018)."""

@@ -1,0 +1,87 @@
+"""Fits a cohort, or any part of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.revolver.expansion import Expanded, expand
+from evotrail.analytics.revolver.selection import Selection, select
+from evotrail.analytics.revolver.trajectories import DriverTrees, Option, Pair
+from evotrail.model.errors import require
+from evotrail.model.names import GERMLINE
+from evotrail.model.runs import Closure, Edge, Fit
+
+
+@dataclass(frozen=True)
+class Settings:
+    restarts: int = 10
+    min_patients: int = 2  # for a driver to be recurrent
+    alpha: float = 1.0
+
+    def __post_init__(self) -> None:
+        require(0 <= self.restarts <= 10_000, "--restarts must be from 0 to 10,000.")
+        require(self.min_patients >= 1, "--min-patients must be at least 1.")
+        require(0 <= self.alpha < np.inf, "--alpha must be a number from 0 up.")
+
+
+class Solution(NamedTuple):
+    fitted: list[int]  # the patients that have a recurrent driver
+    selected: list[Option]
+    expanded: list[Expanded]
+    selection: Selection
+
+
+class Cohort:
+    def __init__(self, closures: list[Closure]) -> None:
+        self.closures = closures
+        drivers = {name for closure in closures for own in closure.drivers for name in own}
+        self.names = [GERMLINE, *sorted(drivers)]
+        numbers = {name: number for number, name in enumerate(self.names)}
+        self._trees = [DriverTrees(closure, numbers) for closure in closures]
+
+    def solve(
+        self, members: Sequence[int], settings: Settings, rng: np.random.Generator
+    ) -> Solution:
+        counts = Counter(driver for member in members for driver in self._trees[member].drivers)
+        recurrent = frozenset(d for d, count in counts.items() if count >= settings.min_patients)
+        fitted = [m for m in members if not recurrent.isdisjoint(self._trees[m].drivers)]
+        if not fitted:
+            return Solution([], [], [], Selection([], {}, 0, True))
+        options = [self._trees[member].options(recurrent) for member in fitted]
+        selection = select(options, settings.alpha, settings.restarts, rng)
+        selected = [own.options[i] for own, i in zip(options, selection.choices, strict=True)]
+        expanded = [
+            expand(own.clones, option.parents, selection.consensus)
+            for own, option in zip(options, selected, strict=True)
+        ]
+        return Solution(fitted, selected, expanded, selection)
+
+    def named(self, pairs: Iterable[Pair]) -> list[Edge]:
+        return [(self.names[earlier], self.names[later]) for earlier, later in sorted(pairs)]
+
+    def fits(self, solution: Solution) -> list[Fit]:
+        fits = [
+            Fit(
+                closure.study,
+                closure.patient,
+                reason="no recurrent driver" if closure.weights else "no tree",
+                hits=sorted(
+                    {
+                        (clone, driver)
+                        for clone, own in zip(closure.clones, closure.drivers, strict=True)
+                        for driver in own
+                    }
+                ),
+            )
+            for closure in self.closures
+        ]
+        for member, option, expanded in zip(
+            solution.fitted, solution.selected, solution.expanded, strict=True
+        ):
+            fit = fits[member]
+            fit.rank, fit.reason, fit.tree_edges = option.rank, None, self.named(option.pairs)
+            fit.observed, fit.transferred = map(self.named, expanded)
+        return fits

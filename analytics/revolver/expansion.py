@@ -1,0 +1,67 @@
+"""Orders the drivers inside each clone by what the rest of the cohort shows."""
+
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from evotrail.analytics.revolver.trajectories import GL, Pair
+
+
+class Expanded(NamedTuple):
+    observed: set[Pair]
+    transferred: set[Pair]
+
+
+class _Inside(NamedTuple):
+    edges: list[Pair]
+    entries: tuple[int, ...]
+    exits: tuple[int, ...]
+
+
+def expand(
+    clones: list[tuple[int, ...]], parents: tuple[int, ...], consensus: Mapping[Pair, int]
+) -> Expanded:
+    insides = [_order_inside(clone, consensus) for clone in clones]
+    observed = {
+        (earlier, later)
+        for parent, inside in zip(parents, insides, strict=True)
+        for earlier in (insides[parent].exits if parent >= 0 else (GL,))
+        for later in inside.entries
+        if earlier != later
+    }
+    transferred = {edge for inside in insides for edge in inside.edges} - observed
+    # A driver hit twice can join in one clone a pair that the tree itself orders in another.
+    if transferred and sum(map(len, clones)) > len(set().union(*clones)):
+        ordered = {
+            (earlier, later)
+            for parent, clone in zip(parents, clones, strict=True)
+            if parent >= 0
+            for earlier in clones[parent]
+            for later in clone
+        }
+        return Expanded(observed | (transferred & ordered), transferred - ordered)
+    return Expanded(observed, transferred)
+
+
+def _order_inside(drivers: tuple[int, ...], consensus: Mapping[Pair, int]) -> _Inside:
+    if len(drivers) == 1:
+        return _Inside([], drivers, drivers)
+    parents = {}
+    for later in drivers:
+        counts = [consensus.get((earlier, later), 0) for earlier in drivers]
+        if most := max(counts):
+            parents[later] = [d for d, count in zip(drivers, counts, strict=True) if count == most]
+    edges = [(earlier, later) for later, own in parents.items() for earlier in own]
+    with_child = {earlier for earlier, _ in edges}
+    if len(with_child & parents.keys()) > 1 and _has_cycle(parents):
+        return _Inside(edges, drivers, drivers)
+    entries = tuple(driver for driver in drivers if driver not in parents)
+    return _Inside(edges, entries, tuple(driver for driver in drivers if driver not in with_child))
+
+
+def _has_cycle(parents: dict[int, list[int]]) -> bool:
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError:
+        return True
+    return False

@@ -1,0 +1,1 @@
+"""Candidate clone trees."""

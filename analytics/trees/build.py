@@ -1,0 +1,154 @@
+"""Gives each patient of a study its candidate trees."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Floats
+from evotrail.analytics.trees import scores
+from evotrail.analytics.trees.search import Found, Scoring, best_trees
+from evotrail.model import limits
+from evotrail.model.errors import require
+from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree
+
+CCF_SCORES: dict[str, Callable[[Floats], Scoring]] = {"pigeonhole": scores.pigeonhole}
+BINARY_SCORE = "mutual-information"
+FALLBACK_SCORE = "least-violation"
+_SCORES = CCF_SCORES | {
+    BINARY_SCORE: scores.mutual_information,
+    FALLBACK_SCORE: scores.least_violation,
+}
+_EDGES_AT_ONCE = 2_000_000  # bounds memory: patients × clones² × samples
+
+
+class _Task(NamedTuple):
+    patient: Patient
+    order: list[int]  # the search's clones as positions in patient.clones, root first
+    ccf: list[tuple[float | None, ...]]
+
+
+def build_trees(study: Study, tree_score: str, max_trees: int) -> None:
+    require(tree_score in CCF_SCORES, f"The tree score must be {' or '.join(CCF_SCORES)}.")
+    require(
+        1 <= max_trees <= limits.TREES_PER_PATIENT,
+        f"The number of trees to keep must be from 1 to {limits.TREES_PER_PATIENT:,}.",
+    )
+    alike = defaultdict(list)
+    for patient in study.patients:
+        if patient.clones and not patient.trees and patient.source != "graph":
+            task = _task_of(patient)
+            score = BINARY_SCORE if patient.source == "binary" else tree_score
+            alike[score, len(task.order), len(patient.samples)].append(task)
+    for (score, clones, samples), tasks in alike.items():
+        keep = max(1, min(max_trees, limits.CLOSURE_STEPS // clones**2))
+        step = max(1, _EDGES_AT_ONCE // (clones * clones * samples))
+        for start in range(0, len(tasks), step):
+            treeless = _solve(study, tasks[start : start + step], score, keep)
+            if treeless:
+                _solve(study, treeless, FALLBACK_SCORE, keep)
+
+
+def drop_small_clones(study: Study, minimum_size: int) -> None:
+    """The variants of a removed clone stay in the study, unplaced."""
+    for patient in study.patients:
+        if patient.source not in ("ccf", "binary"):
+            continue
+        sizes = Counter(variant.clone for variant in patient.variants)
+        small = {c.id for c in patient.clones if sizes[c.id] < minimum_size and not c.trunk}
+        patient.clones = [clone for clone in patient.clones if clone.id not in small]
+        study.note("clones removed as too small", count=len(small))
+        for variant in patient.variants:
+            if variant.clone in small:
+                variant.clone = None
+                if variant.driver:
+                    detail = f"{patient.id}: {variant.alteration}"
+                    study.note("drivers unplaced, as their clone was too small", detail)
+
+
+def _task_of(patient: Patient) -> _Task:
+    """Orders clones by their data; ids decide only between clones that are equal in all of it."""
+    sizes = Counter(variant.clone for variant in patient.variants)
+
+    def largest_first(position: int) -> tuple[object, ...]:
+        clone = patient.clones[position]
+        values = [-(value or 0) for value in clone.ccf]
+        return not clone.trunk, round(sum(values), 9), values, -sizes[clone.id]
+
+    order = sorted(range(len(patient.clones)), key=largest_first)
+    ccf = [patient.clones[position].ccf for position in order]
+    if patient.clones[order[0]].trunk:
+        return _Task(patient, order, ccf)
+    return _Task(patient, [GERMLINE_PARENT, *order], [(np.inf,) * len(patient.samples), *ccf])
+
+
+def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Task]:
+    """Returns the tasks for which every tree scores 0."""
+    ccf = np.array([task.ccf for task in tasks], dtype=float)
+    scoring = _SCORES[score](ccf)
+    above_trunk = (ccf[:, 1:] > ccf[:, :1] + scores.TOLERANCE).any(axis=(1, 2))
+    treeless = []
+    for number, found in enumerate(best_trees(scoring, keep)):
+        task = tasks[number]
+        patient = task.patient
+        if not len(found.parents):
+            treeless.append(task)
+            continue
+        patient.trees = _trees_of(task, found, scored=score != FALLBACK_SCORE)
+        patient.tree_score, patient.proven = score, found.proven
+        if task.order[0] == GERMLINE_PARENT:
+            study.note("patients with no trunk, whose top clones are separate roots", patient.id)
+        if not found.proven:
+            study.note("patients whose best trees are not proven (work limit)", patient.id)
+        if found.more:
+            detail = f"{patient.id}: {keep} of up to {_count_trees(scoring.edges[number])}"
+            study.note("patients with more trees than were kept", detail)
+        if score == FALLBACK_SCORE:
+            detail = _worst_violation(task, ccf[number], found)
+            study.note("patients whose CCFs fit no tree; the least-violating were kept", detail)
+        elif above_trunk[number]:
+            study.note("patients with a subclone above the trunk", _above_trunk(task, ccf[number]))
+    return treeless
+
+
+def _trees_of(task: _Task, found: Found, scored: bool) -> list[Tree]:
+    order = np.array([*task.order, GERMLINE_PARENT])
+    columns = np.argsort(order[:-1])[-len(task.patient.clones) :]
+    parents = order[found.parents[:, columns]].tolist()
+    log_scores = found.log_scores
+    # Rounding keeps equal scores equal, whatever the order of their factors.
+    weights = np.exp(np.round(log_scores - log_scores[0], 12))
+    tree_scores = (weights * np.exp(log_scores[0]) * scored).tolist()
+    shares = (weights / weights.sum()).tolist()
+    return list(map(Tree, map(tuple, parents), tree_scores, shares))
+
+
+def _count_trees(edges: Floats) -> str:
+    """Kirchhoff's count of the trees on the allowed edges."""
+    allowed = np.isfinite(edges).astype(float)
+    laplacian = np.diag(allowed.sum(axis=0)) - allowed
+    digits = np.linalg.slogdet(laplacian[1:, 1:]).logabsdet / np.log(10)
+    return f"{round(10**digits):,}" if digits < 12 else f"10^{np.ceil(digits):.0f}"
+
+
+def _worst_violation(task: _Task, ccf: Floats, found: Found) -> str:
+    values = np.nan_to_num(ccf, posinf=np.inf)
+    excess = -np.where(np.isnan(ccf), np.inf, ccf)
+    np.add.at(excess, found.parents[0, 1:], values[1:])
+    if excess.max() > scores.TOLERANCE:
+        clone, sample = _names_at_largest(task, excess)
+        problem = f"the children of clone {clone} exceed it by {excess.max():.2g}"
+        return f"{task.patient.id}: {problem} in sample {sample}"
+    clone, _ = _names_at_largest(task, -values.max(axis=1, keepdims=True))
+    return f"{task.patient.id}: clone {clone} has no possible parent in any sample"
+
+
+def _above_trunk(task: _Task, ccf: Floats) -> str:
+    clone, sample = _names_at_largest(task, np.nan_to_num(ccf - ccf[0]))
+    return f"{task.patient.id}: clone {clone} in sample {sample}"
+
+
+def _names_at_largest(task: _Task, values: Floats) -> tuple[str, str]:
+    clone, sample = divmod(int(values.argmax()), values.shape[1])
+    return task.patient.clones[task.order[clone]].id, task.patient.samples[sample].id
