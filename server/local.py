@@ -1,0 +1,185 @@
+"""Starts, finds and stops the private Neo4j of one home folder."""
+
+import logging
+import os
+import secrets
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+import psutil
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from evotrail.model.address import Address
+from evotrail.model.errors import ServerError
+from evotrail.server import settings
+
+log = logging.getLogger("evotrail")
+
+
+class State(msgspec.Struct):
+    password: str
+    bolt_port: int = 0
+    http_port: int = 0
+    pid: int = 0
+
+    @property
+    def address(self) -> Address:
+        return Address(f"bolt://{settings.HOST}:{self.bolt_port}", "neo4j", self.password, "neo4j")
+
+    @property
+    def browser(self) -> str:
+        return f"http://{settings.HOST}:{self.http_port}/browser/"
+
+
+class LocalServer:
+    def __init__(self, home: str | Path | None = None) -> None:
+        home = home or os.environ.get("EVOTRAIL_HOME") or user_data_path("evotrail")
+        self.folder = Path(home).expanduser().resolve() / "neo4j"
+        self.state_file = self.folder / "server.json"
+        self._output = self.folder / "console.log"
+
+    def running(self) -> State | None:
+        state = self._state()
+        return state if state and self._process(state) else None
+
+    def start(self) -> State:
+        """Returns once the server answers, whoever started it."""
+        with self._exclusive():
+            return self._start()
+
+    def stop(self) -> bool:
+        """Returns whether it was running."""
+        if not self.state_file.exists():
+            return False
+        with self._exclusive():
+            return self._stop()
+
+    def _start(self) -> State:
+        state = self._state() or self._create()
+        if not self._process(state):
+            self._launch(state)
+        # After a crash the server first replays its log, so there is no deadline.
+        while b" Started." not in self._output.read_bytes():
+            if not self._process(state):
+                raise ServerError(f"Neo4j did not start. {_last_words(self._output)}")
+            time.sleep(0.05)
+        return state
+
+    def _stop(self) -> bool:
+        state = self._state()
+        process = state and self._process(state)
+        if not state or not process:
+            return False
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+        while self._process(state):
+            time.sleep(0.05)
+        return True
+
+    def _create(self) -> State:
+        state = State(secrets.token_hex(24))
+        settings.write_config(self.folder, state.bolt_port, state.http_port)
+        password_file = self.folder / "initial-password"  # keeps it off the command line
+        try:
+            password_file.write_text(state.password, "utf-8")
+            self._admin("dbms", "set-initial-password", f"@{password_file.name}")
+        finally:
+            password_file.unlink(missing_ok=True)
+        self._save(state)
+        return state
+
+    def _launch(self, state: State) -> None:
+        log.info("Starting the local Neo4j in %s", self.folder)
+        state.bolt_port, state.http_port = _free_ports(state.bolt_port, state.http_port)
+        settings.write_config(self.folder, state.bolt_port, state.http_port)
+        with self._output.open("wb") as output:
+            state.pid = psutil.Popen(
+                settings.server_command(self.folder),
+                env=settings.java_environment(self.folder),
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+            ).pid
+        self._save(state)
+
+    def _admin(self, *arguments: str) -> None:
+        output_file = self.folder / "admin.log"
+        with output_file.open("wb") as output:
+            done = subprocess.run(
+                settings.admin_command(*arguments),
+                env=settings.java_environment(self.folder),
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        if done.returncode:
+            raise ServerError(f"Neo4j's {arguments[1]} failed. {_last_words(output_file)}")
+
+    def _process(self, state: State) -> psutil.Process | None:
+        """The server, unless it has ended or its id now belongs to another process."""
+        with suppress(psutil.Error):
+            process = psutil.Process(state.pid)
+            # A process shows no command line for a moment, as it starts and as it ends.
+            while not (words := process.cmdline()) and state.pid and process.name() == "java":
+                if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
+                    return None
+                time.sleep(0.01)
+            if f"--home-dir={self.folder}" in words:
+                return process
+        return None
+
+    def _state(self) -> State | None:
+        try:
+            return msgspec.json.decode(self.state_file.read_bytes(), type=State)
+        except FileNotFoundError:
+            return None
+        except (OSError, msgspec.DecodeError) as error:
+            raise ServerError(f"Cannot read {self.state_file}: {error}") from error
+
+    def _save(self, state: State) -> None:
+        draft = self.state_file.with_suffix(".new")
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(state))
+            file.flush()
+            os.fsync(file.fileno())  # it holds the only copy of the password
+        draft.chmod(0o600)
+        draft.replace(self.state_file)
+
+    @contextmanager
+    def _exclusive(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.chmod(0o700)
+            with FileLock(self.folder / "server.lock"):
+                yield
+        except OSError as error:
+            raise ServerError(f"Cannot run the local Neo4j in {self.folder}: {error}") from error
+
+
+def _free_ports(*preferred: int) -> list[int]:
+    """Keeps the last ports where it can, so that bookmarks and open connections still work."""
+    listeners = []
+    for port in preferred:
+        try:
+            listeners.append(socket.create_server((settings.HOST, port)))
+        except OSError:
+            listeners.append(socket.create_server((settings.HOST, 0)))
+    ports = [listener.getsockname()[1] for listener in listeners]
+    for listener in listeners:
+        listener.close()
+    return ports
+
+
+def _last_words(output: Path) -> str:
+    lines = output.read_text("utf-8", errors="replace").splitlines()
+    causes = [line for line in lines if line.startswith("Caused by") or "ERROR" in line]
+    return f"{(causes or lines or [''])[-1][:400]} (see {output})"
