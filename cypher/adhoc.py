@@ -1,0 +1,63 @@
+"""Runs a user's own Cypher."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+import neo4j
+import pandas as pd
+
+from evotrail.cypher.connection import Graph
+from evotrail.cypher.transaction import Transaction, frame_of
+from evotrail.model.errors import QueryError
+
+
+def run_query(
+    graph: Graph,
+    cypher: str,
+    parameters: Mapping[str, Any],
+    write: bool,
+    timeout: float,
+    max_rows: int,
+) -> pd.DataFrame:
+    def fetch(tx: Transaction) -> pd.DataFrame:
+        result = tx.raw(cypher, dict(parameters))
+        rows = [[_plain(value) for value in record] for record in islice(result, max_rows + 1)]
+        if len(rows) > max_rows:
+            raise QueryError(
+                f"The query gives more than {max_rows:,} rows. Add a LIMIT, or raise --max-rows."
+            )
+        return frame_of(rows, list(result.keys()))
+
+    if not write:
+        return graph.read(fetch, timeout)
+    try:
+        return graph.write(fetch, timeout)
+    except QueryError as error:
+        if "ForbiddenDueToTransactionType" not in (getattr(error.__cause__, "code", None) or ""):
+            raise
+    # A change of schema cannot share a transaction with the lock, and moves no data.
+    with graph.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
+        frame = fetch(Transaction(tx))
+        tx.commit()
+    return frame
+
+
+def _plain(value: Any) -> Any:
+    """Nodes and relationships as dicts, paths as lists, times as ISO text."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, neo4j.graph.Node):
+        return {"_labels": sorted(value.labels - {"Evotrail"}), **_plain(dict(value))}
+    if isinstance(value, neo4j.graph.Relationship):
+        return {"_type": value.type, **_plain(dict(value))}
+    if isinstance(value, neo4j.graph.Path):
+        steps = zip(value.relationships, value.nodes[1:], strict=True)
+        return _plain([value.start_node, *(part for step in steps for part in step)])
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in sorted(value.items())}
+    if hasattr(value, "iso_format"):
+        return value.iso_format()
+    if isinstance(value, list | tuple | bytes | bytearray):
+        return [_plain(item) for item in value]
+    return str(value)

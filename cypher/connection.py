@@ -1,0 +1,172 @@
+"""Writes that appear whole, and reads that never see half of one.
+
+Every write first increments a version on one node, which locks out other writers. A read takes
+that lock for an instant before and after, and runs again if the version moved.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import accumulate
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from evotrail.cypher.failures import explained
+from evotrail.cypher.transaction import Transaction, query_text
+from evotrail.model.address import Address
+from evotrail.model.errors import EvotrailError, ServerError
+
+FORMAT = 1
+OPTIMISTIC_READS = 2  # after these, a read holds the lock so that writers cannot starve it
+PURGE_NODES = 20_000
+PURGE_RELATIONSHIPS = 100_000
+
+T = TypeVar("T")
+log = logging.getLogger("evotrail")
+logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its failures reach us as errors
+
+
+class Graph:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self._driver: neo4j.Driver | None = None
+
+    def close(self) -> None:
+        driver, self._driver = self._driver, None
+        if driver:
+            driver.close()
+
+    def read(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
+        def attempt() -> T:
+            with self.transaction(neo4j.READ_ACCESS, timeout) as tx:
+                return work(Transaction(tx))
+
+        version = self._settled_version()
+        for _ in range(OPTIMISTIC_READS):
+            before = version
+            try:
+                result = attempt()
+            except EvotrailError:
+                if (version := self._settled_version()) == before:
+                    raise
+            else:
+                if (version := self._settled_version()) == before:
+                    return result
+        while True:
+            with self.transaction(neo4j.WRITE_ACCESS) as lock:
+                if not self._lock(lock).get("purging"):
+                    return attempt()
+            self._purge()
+
+    def write(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
+        """One transaction, never retried. What it retires is then purged."""
+        if self._settled_version() is None:
+            self._create_schema()
+        with self.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
+            self._lock(tx)
+            result = work(Transaction(tx))
+            tx.commit()
+        try:
+            self._settled_version()
+        except EvotrailError:
+            log.warning("The change is stored. The next command will finish tidying up after it.")
+        return result
+
+    @contextmanager
+    def transaction(self, mode: str, timeout: float | None = None) -> Iterator[neo4j.Transaction]:
+        """Unguarded, and rolled back unless the caller commits."""
+        with explained(self.address):
+            session = self._connected().session(
+                database=self.address.database, default_access_mode=mode, fetch_size=10_000
+            )
+            try:
+                yield session.begin_transaction(timeout=timeout)
+            except KeyboardInterrupt:
+                self.close()  # ends the query now; closing the session would wait for it
+                raise
+            finally:
+                if self._driver:
+                    session.close()
+
+    def _connected(self) -> neo4j.Driver:
+        if self._driver is None:
+            address = self.address
+            try:
+                self._driver = neo4j.GraphDatabase.driver(
+                    address.uri,
+                    auth=(address.username, address.password) if address.password else None,
+                    connection_timeout=10,
+                    liveness_check_timeout=5,
+                    telemetry_disabled=True,
+                    notifications_min_severity="OFF",
+                )
+            except ValueError as error:
+                raise exceptions.ConfigurationError(str(error)) from error
+        return self._driver
+
+    def _lock(self, tx: neo4j.Transaction) -> dict[str, Any]:
+        waiting = threading.Timer(2, log.info, ["Waiting for another command's write to finish"])
+        waiting.start()
+        try:
+            state = Transaction(tx).row("graph/lock")
+        finally:
+            waiting.cancel()
+        return _supported(state)
+
+    def _settled_version(self) -> int | None:
+        """The version once no write is under way; None before the first write."""
+        while True:
+            try:
+                with self.transaction(neo4j.WRITE_ACCESS) as tx:
+                    state = self._lock(tx)
+            except EvotrailError as error:
+                if not isinstance(
+                    error.__cause__, exceptions.Forbidden | exceptions.ForbiddenOnReadOnlyDatabase
+                ):
+                    raise
+                with self.transaction(neo4j.READ_ACCESS) as tx:  # an account that cannot write
+                    return _supported(Transaction(tx).row("graph/state")).get("version")
+            if not state.get("purging"):
+                return state.get("version")
+            self._purge()
+
+    def _purge(self) -> None:
+        """Deletes one batch of retired nodes. A single transaction would outgrow the heap."""
+        with self.transaction(neo4j.WRITE_ACCESS) as open_transaction:
+            if not self._lock(open_transaction).get("purging"):
+                return
+            tx = Transaction(open_transaction)
+            retired = tx.row("graph/retired", limit=PURGE_NODES)
+            if retired["ids"]:
+                earlier = accumulate(retired["degrees"][:-1], initial=0)
+                count = sum(total < PURGE_RELATIONSHIPS for total in earlier)
+                tx.run("graph/purge", ids=retired["ids"][:count])
+            else:
+                tx.run("graph/purge_unused")
+            open_transaction.commit()
+
+    def _create_schema(self) -> None:
+        def run(tx: neo4j.ManagedTransaction, statement: str) -> None:
+            tx.run(statement, format=FORMAT).consume()
+
+        # Two first commands may deadlock here, so these transactions are of the retrying kind.
+        database = self.address.database
+        with explained(self.address), self._connected().session(database=database) as session:
+            for statement in query_text("graph/schema").split(";")[:-1]:
+                try:
+                    session.execute_write(run, statement)
+                except exceptions.ClientError as error:
+                    if "AlreadyExists" not in (error.code or ""):
+                        raise
+
+
+def _supported(state: dict[str, Any]) -> dict[str, Any]:
+    if state.get("format", FORMAT) > FORMAT:
+        raise ServerError(
+            f"This graph has format {state['format']}, and this evotrail reads up to {FORMAT}. "
+            "Upgrade evotrail."
+        )
+    return state

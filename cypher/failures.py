@@ -1,0 +1,59 @@
+"""Turns the driver's exceptions into messages that say what to do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from neo4j import exceptions
+
+from evotrail.model.address import Address
+from evotrail.model.errors import EvotrailError, QueryError, ServerError
+
+
+class UnsureCommit(ServerError):
+    """The connection broke during a commit, which may or may not have happened."""
+
+
+@contextmanager
+def explained(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except (exceptions.Neo4jError, exceptions.DriverError) as error:
+        raise _explain(error, address) from error
+
+
+def _explain(error: Exception, address: Address) -> EvotrailError:
+    server = f"Neo4j at {address.uri.rpartition('@')[2]}"
+    code: str = getattr(error, "code", None) or ""
+    message: str = getattr(error, "message", None) or str(error)
+    if isinstance(error, exceptions.IncompleteCommit):
+        return UnsureCommit(
+            f"The connection to {server} broke during a commit. The change is either whole or "
+            "absent; run the command again."
+        )
+    if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
+        return ServerError(
+            f"{server} refused the password of user {address.username}. "
+            "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+    if isinstance(error, exceptions.ConfigurationError):
+        return ServerError(f"NEO4J_URI must look like bolt://host:7687. {message}")
+    if isinstance(error, exceptions.DriverError):
+        return ServerError(
+            f"Cannot reach {server}; nothing was stored. Check that it is running, and NEO4J_URI "
+            f"if you set it. ({message.splitlines()[0].rstrip(':')})"
+        )
+    if "DatabaseNotFound" in code:
+        return ServerError(f"{server} has no database {address.database}. Check NEO4J_DATABASE.")
+    if "OutOfMemory" in code or "MemoryLimit" in code:
+        return ServerError(
+            "Neo4j ran out of memory; nothing was stored. For the local server, run `evotrail db "
+            "stop` and set a larger EVOTRAIL_HEAP, such as 8g. On another server, raise "
+            "server.memory.heap.max_size."
+        )
+    if "AccessMode" in code:
+        return QueryError("The query writes, and queries are read-only unless you add --write.")
+    if "TransactionTimedOut" in code:
+        return QueryError("The query reached its time limit. Narrow it, or raise --timeout.")
+    if isinstance(error, exceptions.ClientError) or ".Statement." in code:
+        return QueryError(message)
+    return ServerError(f"{server} failed; nothing was stored. {message}")

@@ -1,0 +1,3 @@
+// The graph's version, for an account that cannot take the lock.
+MATCH (g:EvotrailGraph)
+RETURN g.version AS version, g.format AS format

@@ -1,0 +1,105 @@
+"""A patient as the parameters of studies/patients.cypher."""
+
+from collections import defaultdict
+from math import fsum, nan
+from typing import Any
+
+from evotrail.model.study import GERMLINE_PARENT, Fractions, Patient, Variant, patient_digest
+
+
+def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> dict[str, Any]:
+    """`alterations` gives each name's place in the batch's list of alterations."""
+    hits: dict[tuple[str | None, bool], list[Any]] = defaultdict(list)
+    driver_hits = defaultdict(list)
+    for variant in patient.variants:
+        hits[variant.clone, variant.driver].append((alterations[variant.alteration], _hit(variant)))
+        if variant.driver:
+            driver_hits[variant.alteration].append(variant)
+    trunk = next((clone.id for clone in patient.clones if clone.trunk), None)
+    place = {clone.id: position for position, clone in enumerate(patient.clones)}
+    return {
+        "properties": patient.clinical
+        | {
+            "study": study,
+            "id": patient.id,
+            "samples": [sample.id for sample in patient.samples],
+            "duplicate": False,
+            "source": patient.source,
+            "tree_score": patient.tree_score or None,
+            "trees_proven": patient.proven,
+            "hash": patient_digest(patient),
+        },
+        "panels": patient.panels,
+        "samples": [s.clinical | {"id": s.id, "purity": s.purity} for s in patient.samples],
+        "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
+        "drivers": [
+            (alterations[name], _driver(variants, trunk, patient))
+            for name, variants in driver_hits.items()
+        ],
+        "unplaced": hits[None, True] + hits[None, False],
+        "clones": [
+            {
+                "properties": {"id": clone.id, "ccf": _floats(clone.ccf), "trunk": clone.trunk},
+                "drivers": hits[clone.id, True],
+                "passengers": hits[clone.id, False],
+            }
+            for clone in patient.clones
+        ],
+        "edges": _edges(patient),
+        "given": [(place[earlier], place[later]) for earlier, later in patient.given_order],
+    }
+
+
+def _floats(values: Fractions) -> Fractions | None:
+    """Neo4j's lists cannot hold null, so a missing value is NaN."""
+    if None in values:
+        return tuple(nan if value is None else value for value in values)
+    return values or None
+
+
+def _hit(variant: Variant) -> dict[str, Any]:
+    hit: dict[str, Any] = {}
+    if variant.variant:
+        hit["variant"] = variant.variant
+    if variant.ccf:
+        hit["ccf"] = _floats(variant.ccf)
+    if variant.alt_reads:
+        hit["alt_reads"], hit["ref_reads"] = variant.alt_reads, variant.ref_reads
+    if variant.copies:
+        hit["copies"] = _floats(variant.copies)
+    if variant.effect:
+        hit["effect"] = variant.effect
+    if variant.original:
+        hit["original"] = variant.original
+    if variant.seen_in:
+        hit["seen_in"] = variant.seen_in
+    if variant.clone is None:
+        hit["driver"] = variant.driver
+    return hit
+
+
+def _driver(variants: list[Variant], trunk: str | None, patient: Patient) -> dict[str, Any]:
+    clones = {variant.clone for variant in variants} - {None}
+    known = clones and patient.source != "graph"
+    return {
+        "variants": [variant.variant or variant.alteration for variant in variants],
+        "clonal": trunk in clones if known else None,
+    }
+
+
+def _edges(patient: Patient) -> list[dict[str, Any]]:
+    ranks = defaultdict(list)
+    for rank, tree in enumerate(patient.trees, 1):
+        for child_and_parent in enumerate(tree.parents):
+            ranks[child_and_parent].append(rank)
+    weights = [0, *(tree.weight for tree in patient.trees)]
+    return [
+        {
+            "parent": parent,
+            "child": child,
+            "trees": trees,
+            "support": round(fsum(map(weights.__getitem__, trees)), 12),
+        }
+        for (child, parent), trees in ranks.items()
+        if parent != GERMLINE_PARENT
+    ]

@@ -1,0 +1,108 @@
+"""Stores, finds and removes runs. Each function is part of one transaction."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+
+from evotrail.cypher.studies import stored_studies
+from evotrail.cypher.transaction import Transaction
+from evotrail.model.errors import InputError, require
+from evotrail.model.names import suggestion
+from evotrail.model.runs import Fit, Run
+
+BATCH_FITS = 5_000
+
+
+def stored_runs(tx: Transaction) -> dict[str, dict[str, Any]]:
+    return {row["run"]: row for row in tx.rows("runs/list")}
+
+
+def find_run(tx: Transaction, name: str) -> dict[str, Any]:
+    stored = stored_runs(tx)
+    if name not in stored:
+        hint = suggestion(name, list(stored)) or " `evotrail runs` lists them."
+        raise InputError(f"No run is called {name!r}.{hint}")
+    return stored[name]
+
+
+def is_stored(tx: Transaction, run: Run, replace: bool) -> bool:
+    """Whether this very run is there already. Refuses to overwrite another unasked."""
+    stored = stored_runs(tx).get(run.name)
+    if stored is None:
+        return False
+    wanted = _properties(run)
+    same = all(stored[key] == value for key, value in wanted.items() if key != "name")
+    require(
+        same or replace,
+        f"A different run is called {run.name!r}. Choose another --name, or add --replace.",
+    )
+    return not replace
+
+
+def begin_run(tx: Transaction, run: Run, replace: bool, **more: Any) -> bool:
+    """Creates the run's node. Returns False if another command has just stored the same run."""
+    if is_stored(tx, run, replace):
+        return False
+    studies = stored_studies(tx)
+    for study, content in run.inputs.items():
+        require(
+            studies.get(study, {}).get("hash") == content,
+            f"Study {study!r} changed during the analysis, so nothing was stored. Run it again.",
+        )
+    retire_run(tx, run.name)
+    tx.run("runs/create", properties=_properties(run) | more)
+    return True
+
+
+def store_fits(tx: Transaction, run: str, fits: list[Fit]) -> None:
+    for start in range(0, len(fits), BATCH_FITS):
+        rows = [_fit_row(fit) for fit in fits[start : start + BATCH_FITS]]
+        tx.run("runs/fits", run=run, fits=rows)
+    tx.run("runs/consensus", run=run)
+
+
+def retire_run(tx: Transaction, name: str) -> None:
+    tx.run("runs/retire", run=name)
+
+
+def tables_of(method: str) -> list[str]:
+    queries = files(__package__).joinpath("show", method).iterdir()
+    return sorted(query.name.removesuffix(".cypher") for query in queries)
+
+
+def read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
+    tables = tables_of(run["method"])
+    require(table in tables, f"Run {run['run']!r} has no {table!r}; choose {', '.join(tables)}.")
+    return tx.frame(f"show/{run['method']}/{table}", run=run["run"])
+
+
+def _properties(run: Run) -> dict[str, Any]:
+    return {
+        "name": run.name,
+        "method": run.method,
+        "parameters": json.dumps(run.parameters, sort_keys=True),
+        "seed": run.seed,
+        "version": run.version,
+        "studies": list(run.inputs),
+        "input_hashes": list(run.inputs.values()),
+        "stale": False,
+    }
+
+
+def _fit_row(fit: Fit) -> dict[str, Any]:
+    edges = fit.observed + fit.transferred
+    return {
+        "study": fit.study,
+        "patient": fit.patient,
+        "rank": fit.rank,
+        "reason": fit.reason,
+        "drivers": [driver for _, driver in fit.hits],
+        "driver_clones": [clone for clone, _ in fit.hits],
+        "tree_from": [earlier for earlier, _ in fit.tree_edges],
+        "tree_to": [later for _, later in fit.tree_edges],
+        "edge_from": [earlier for earlier, _ in edges],
+        "edge_to": [later for _, later in edges],
+        "edge_evidence": ["observed"] * len(fit.observed) + ["transferred"] * len(fit.transferred),
+    }

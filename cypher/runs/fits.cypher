@@ -1,0 +1,17 @@
+// Stores a batch of fits. Each keeps its own copy of its tree, and so outlives its study.
+MATCH (r:Run:Evotrail {name: $run})
+UNWIND $fits AS fit
+CREATE (r)-[:HAS_FIT]->(f:Fit)
+SET f = fit
+WITH r, f
+MATCH (p:Patient {id: f.patient})
+USING INDEX p:Patient(id)
+WHERE p.study = f.study AND EXISTS { (p)<-[:HAS_PATIENT]-(:Evotrail) }
+CREATE (f)-[:OF]->(p)
+WITH f, p
+MATCH (p)-[:HAS_TREE]->(t {rank: f.rank})
+CREATE (f)-[:SELECTED]->(t)
+WITH f, [(p)-[:HAS_CLONE]->(c) | c] AS clones
+SET f.clones = [c IN clones | c.id],
+    f.parents = [c IN clones |
+      coalesce([(up)-[e:CANDIDATE_PARENT_OF]->(c) WHERE f.rank IN e.trees | up.id][0], '')]

@@ -1,0 +1,10 @@
+// What the methods read of each patient: tree weights, clones with drivers, and their ancestry.
+MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
+WHERE s.id IN $studies
+WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clones
+RETURN p.study AS study, p.id AS patient,
+       COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN t.weight ORDER BY t.rank } AS weights,
+       [c IN clones | c.id] AS clones,
+       [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
+       [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | [a.id, b.id, e.trees]] AS ancestry
+ORDER BY study, patient

@@ -1,0 +1,5 @@
+// Which studies are loaded?
+MATCH (s:Study:Evotrail)
+RETURN s.id AS study, s.cancer_type AS cancer_type, s.patients AS patients, s.samples AS samples,
+       s.hash AS hash
+ORDER BY study

@@ -1,0 +1,44 @@
+// Stores a batch of patients. Rows refer to alterations and clones by their place in a list.
+MATCH (s:Study:Evotrail {id: $study})
+CALL () {
+  UNWIND range(0, size($alterations) - 1) AS place
+  MATCH (a:Alteration:Evotrail {name: $alterations[place]})
+  WITH a ORDER BY place
+  RETURN collect(a) AS alterations
+}
+WITH s, alterations, [(s)-[:HAS_PANEL]->(panel) | panel] AS panels
+CALL (s, alterations, panels) {
+  UNWIND $patients AS row
+  CREATE (s)-[:HAS_PATIENT]->(p:Patient)
+  SET p = row.properties
+  FOREACH (panel IN [panel IN panels WHERE panel.name IN row.panels] |
+    CREATE (p)-[:ASSAYED_WITH]->(panel))
+  FOREACH (sample IN row.samples | CREATE (p)-[:HAS_SAMPLE]->(n:Sample) SET n = sample)
+  FOREACH (tree IN row.trees |
+    CREATE (p)-[:HAS_TREE]->(:Tree {rank: tree[0], score: tree[1], weight: tree[2]}))
+  FOREACH (hit IN row.drivers | FOREACH (a IN [alterations[hit[0]]] |
+    CREATE (p)-[e:HAS_ALTERATION]->(a) SET e = hit[1]))
+  FOREACH (hit IN row.unplaced | FOREACH (a IN [alterations[hit[0]]] |
+    CREATE (p)-[e:HAS_UNPLACED]->(a) SET e = hit[1]))
+  WITH p, row
+  CALL (p, row, alterations) {
+    UNWIND row.clones AS clone
+    CREATE (p)-[:HAS_CLONE]->(c:Clone)
+    SET c = clone.properties
+    FOREACH (hit IN clone.drivers | FOREACH (a IN [alterations[hit[0]]] |
+      CREATE (c)-[e:CARRIES]->(a) SET e = hit[1]))
+    FOREACH (hit IN clone.passengers | FOREACH (a IN [alterations[hit[0]]] |
+      CREATE (c)-[e:CARRIES_PASSENGER]->(a) SET e = hit[1]))
+    RETURN collect(c) AS clones
+  }
+  FOREACH (edge IN row.edges |
+    FOREACH (parent IN [clones[edge.parent]] | FOREACH (child IN [clones[edge.child]] |
+      CREATE (parent)-[:CANDIDATE_PARENT_OF {trees: edge.trees}]->(child)
+      FOREACH (_ IN CASE edge.trees[0] WHEN 1 THEN [1] END |
+        CREATE (parent)-[:PARENT_OF {support: edge.support}]->(child)))))
+  FOREACH (arc IN row.given |
+    FOREACH (earlier IN [clones[arc[0]]] | FOREACH (later IN [clones[arc[1]]] |
+      CREATE (earlier)-[:GIVEN_BEFORE]->(later))))
+  RETURN collect(elementId(p)) AS created
+}
+RETURN created

@@ -1,0 +1,13 @@
+// Takes a study out of sight in one step. Its nodes are deleted afterwards, in batches.
+MATCH (s:Study:Evotrail {id: $study}), (g:EvotrailGraph)
+SET g.purging = true
+WITH s
+CALL (s) {
+  MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
+  REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
+}
+CALL (s) {
+  MATCH (s)-[:HAS_PATIENT|HAS_PANEL]->(part)
+  REMOVE part:Patient:Panel SET part:EvotrailRetired
+}
+REMOVE s:Study:Evotrail SET s:EvotrailRetired

@@ -1,0 +1,52 @@
+"""Runs the .cypher files in a transaction."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import neo4j
+import pandas as pd
+
+
+@cache
+def query_text(name: str) -> str:
+    """The query in `name`.cypher, such as `studies/list`."""
+    return files(__package__).joinpath(f"{name}.cypher").read_text("utf-8")
+
+
+class Transaction:
+    def __init__(self, open_transaction: neo4j.Transaction) -> None:
+        self._open = open_transaction
+
+    def raw(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
+        return self._open.run(cypher, parameters)
+
+    def run(self, query: str, /, **parameters: Any) -> None:
+        self.raw(query_text(query), parameters).consume()
+
+    def rows(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        result = self.raw(query_text(query), parameters)
+        keys = result.keys()
+        return [dict(zip(keys, record, strict=True)) for record in result]
+
+    def row(self, query: str, /, **parameters: Any) -> dict[str, Any]:
+        """The first row, or an empty one."""
+        return next(iter(self.rows(query, **parameters)), {})
+
+    def frame(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        result = self.raw(query_text(query), parameters)
+        return frame_of(list(map(tuple, result)), list(result.keys()))
+
+
+def frame_of(rows: Sequence[Sequence[Any]], names: list[str]) -> pd.DataFrame:
+    """Whole numbers stay whole beside a null, where pandas would make them floats."""
+    columns: dict[str, Any] = {}
+    for position, name in enumerate(names):
+        values = [row[position] for row in rows]
+        kinds = set(map(type, values))
+        if kinds == {int, type(None)}:
+            columns[name] = pd.array(values, dtype="Int64")
+        else:
+            columns[name] = pd.Series(values, dtype=None if rows else object)
+    return pd.DataFrame(columns)
