@@ -1,0 +1,34 @@
+"""demo."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from evotrail.workflows.base import log
+from evotrail.workflows.revolver import Revolver
+from evotrail.workflows.simulation import Simulation
+from evotrail.workflows.studies import Studies
+
+STUDIES = {"demo-simulated-a": 120, "demo-simulated-b": 80, "demo-simulated-c": 60}
+RUN = "demo-simulated"
+
+
+class Demo(Studies, Revolver, Simulation):
+    def demo(self) -> pd.DataFrame:
+        """Simulates, loads and analyses three studies. Returns the commonest trajectories."""
+        for seed, (study, patients) in enumerate(STUDIES.items(), 1):
+            with TemporaryDirectory() as folder:
+                self.simulate(
+                    folder,
+                    patients=patients,
+                    seed=seed,
+                    truth_seed=0,
+                    subtypes=2,
+                    off_tree=0.1,
+                    same_clone=0.2,
+                    passengers=2,
+                )
+                self.load(Path(folder) / "alterations.tsv", study, cancer_type="simulated")
+            log.info("Loaded %s: %d simulated patients.", study, patients)
+        return self.revolver(STUDIES, name=RUN, replace=True).head(12)

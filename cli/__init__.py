@@ -1,0 +1,22 @@
+"""The command line. Each command is a thin call of the API method of the same name."""
+
+import gc
+import logging
+import sys
+
+from evotrail import EvotrailError
+from evotrail.cli import database, examples, methods, querying, studies
+from evotrail.cli.common import app
+
+__all__ = ["app", "database", "examples", "main", "methods", "querying", "studies"]
+
+
+def main() -> None:
+    gc.set_threshold(200_000, 20, 100)  # a study is millions of objects, and none is garbage
+    log = logging.getLogger("evotrail")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except EvotrailError as error:
+        sys.exit(f"Error: {error}")

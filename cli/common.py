@@ -1,0 +1,71 @@
+"""The application, and what its commands share."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+from typer.core import TyperGroup
+
+import evotrail
+from evotrail.cli.tables import Output, print_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Output", "OutputOption", "Replace", "Seed", "app", "call"]
+
+_ORDER = "demo load studies revolver runs show query simulate drop db"
+
+
+class _InOrderOfUse(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands, key=_ORDER.split().index)
+
+
+# Plain help starts faster than Rich's, and a traceback must not print patients' data.
+app = typer.Typer(
+    cls=_InOrderOfUse,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+OutputOption = Annotated[
+    Output, Option("--output", "-o", case_sensitive=False, help="How to print the table.")
+]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Replace = Annotated[bool, Option("--replace", help="Overwrite what has this name.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(evotrail.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _evotrail(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find the orders in which cancers repeatedly acquire their drivers, across studies."""
+
+
+def call(
+    method: str,
+    /,
+    *arguments: Any,
+    output: Output = Output.table,
+    for_reading: "Callable[[pd.DataFrame], pd.DataFrame] | None" = None,
+    **options: Any,
+) -> None:
+    """Calls the API and prints its frame. `for_reading` shortens the plain table only."""
+    with evotrail.connect() as connection:
+        frame = attrgetter(method)(connection)(*arguments, **options)
+    if frame is not None:
+        print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)

@@ -1,0 +1,47 @@
+"""simulate and demo."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from evotrail.cli.common import Output, OutputOption, Replace, Seed, app, call
+
+_TO_TRY = """
+These studies are simulated: no patient or gene in them is real. Next, try:
+
+  evotrail studies
+  evotrail show demo-simulated patient-edges
+  evotrail query "MATCH (p:Patient)-[:HAS_ORDER]->(o) RETURN o.before, o.after, count(p) AS patients ORDER BY patients DESC LIMIT 10"
+  evotrail query "MATCH (a)-[e:PRECEDES {run: 'demo-simulated'}]->(b) WHERE e.transferred > 0 RETURN a.name, b.name, e.observed, e.transferred"
+  evotrail db stop"""  # noqa: E501
+
+
+@app.command()
+def simulate(
+    folder: Annotated[Path, Argument(help="Where to write the files.")],
+    patients: Annotated[int, Option(help="How many patients.")] = 100,
+    seed: Seed = 0,
+    truth_seed: Annotated[
+        int | None, Option(help="Seed of the hidden trees, to share them between cohorts.")
+    ] = None,
+    drivers: Annotated[int, Option(help="How many drivers exist.")] = 12,
+    subtypes: Annotated[int, Option(help="How many hidden trees.")] = 1,
+    max_samples: Annotated[int, Option(help="The most samples of one patient.")] = 3,
+    noise: Annotated[float, Option(help="Standard deviation of a measured CCF.")] = 0.05,
+    off_tree: Annotated[float, Option(help="Share of drivers with a random parent.")] = 0.0,
+    same_clone: Annotated[float, Option(help="Share of drivers in their parent's clone.")] = 0.0,
+    passengers: Annotated[int, Option(help="Passengers in each clone.")] = 0,
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Write a simulated cohort and its known truth."""
+    call("simulate", **locals())
+
+
+@app.command()
+def demo() -> None:
+    """Simulate, load and analyse three studies."""
+    call("demo")
+    typer.echo(_TO_TRY, err=True)

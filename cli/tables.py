@@ -1,0 +1,79 @@
+"""Prints frames as aligned text, TSV, CSV or JSON."""
+
+import csv
+import json
+import math
+import re
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# What a spreadsheet would run as a formula. Chromosome arms such as -8p are harmless.
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\dXY]+[pq]?[\d.]*$)")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Output(StrEnum):
+    table = "table"
+    tsv = "tsv"
+    csv = "csv"
+    json = "json"
+
+
+def print_table(frame: "pd.DataFrame", output: Output) -> None:
+    header = list(map(str, frame.columns))
+    rows = _finite(frame.astype(object).where(frame.notna(), None).to_numpy().tolist())
+    if output is Output.json:
+        records = (json.dumps(dict(zip(header, row, strict=True))) for row in rows)
+        print("[" + ",\n ".join(records) + "]")
+    elif output is Output.table:
+        _print_aligned(header, rows)
+    else:
+        separator = "," if output is Output.csv else "\t"
+        writer = csv.writer(sys.stdout, delimiter=separator, lineterminator="\n")
+        writer.writerows(map(_for_spreadsheet, row) for row in [header, *rows])
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return value
+
+
+def _for_spreadsheet(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list | dict) else value
+
+
+def _for_reading(value: Any) -> str:
+    if isinstance(value, str):
+        return _CONTROL.sub(lambda found: repr(found[0])[1:-1], value)
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_for_reading, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{_for_reading(key)}: {_for_reading(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    return "" if value is None else json.dumps(value)
+
+
+def _print_aligned(header: list[str], rows: list[list[Any]]) -> None:
+    columns = []
+    for name, *values in zip(header, *rows, strict=True):
+        cells = list(map(_for_reading, [name, *values]))
+        width = max(map(len, cells))
+        cells.insert(1, "-" * min(width, 40))
+        numeric = values and set(map(type, values)) <= {int, float, type(None)}
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
