@@ -1,0 +1,99 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+import evotrail
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+COMMAND = str(Path(sys.executable).with_name("evotrail"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Tests use a throwaway server, never one that the environment names."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("EVOTRAIL_HOME", str(folder))
+        patch.setenv("EVOTRAIL_HEAP", "2g")
+        yield folder
+        evotrail.connect(home=folder).db.stop()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("../shared, with the real cohorts and reference results, is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def connection(home):
+    with evotrail.connect(home=home) as connected:
+        yield connected
+
+
+def empty(connection):
+    while len(connection.query("MATCH (n:!EvotrailGraph) RETURN 1 LIMIT 1")):
+        connection.query("MATCH (n:!EvotrailGraph) WITH n LIMIT 20000 DETACH DELETE n", write=True)
+    return connection
+
+
+@pytest.fixture
+def db(connection):
+    """An empty graph."""
+    return empty(connection)
+
+
+@pytest.fixture(scope="module")
+def module_db(connection):
+    """A graph that one module's tests fill once. They must not use `db` too."""
+    return empty(connection)
+
+
+def cli(*arguments, check=True, stdin="", **environment):
+    done = subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        input=stdin,
+        env=os.environ | environment,
+        timeout=300,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert (done.returncode == 0) == check, done.stderr
+    return done
+
+
+def cli_json(*arguments, **environment):
+    return json.loads(cli(*arguments, "--output", "json", **environment).stdout)
+
+
+@pytest.fixture
+def web_server():
+    """A server on loopback. It serves `files` by path, and records `requests`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append(self.path)
+            body = server.files.get(self.path, server.files.get("*"))
+            self.send_response(404 if body is None else 200)
+            self.end_headers()
+            self.wfile.write(body or b"")
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files, server.requests = {}, []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()

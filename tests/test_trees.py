@@ -1,0 +1,125 @@
+import random
+
+import numpy as np
+import pytest
+
+from evotrail.analytics.trees import search
+from evotrail.analytics.trees.scores import possible_edges
+from tests import naive
+from tests.helpers import patient_of, with_trees
+
+
+def random_ccfs(rng, clones, samples):
+    grid = rng.choice([10, 20, 100])  # a coarse grid makes ties and exact fits common
+    trunk = [rng.choice([1, 1, 0.9])] * samples
+    rest = [[rng.randint(0, grid) / grid for _ in range(samples)] for _ in range(clones - 1)]
+    return [trunk, *([value * rng.choice([1, 0.5]) for value in row] for row in rest)]
+
+
+def topics(study):
+    return " ".join(f"{note.topic}: {note.detail}" for note in study.notes)
+
+
+def test_possible_edges_equal_enumeration():
+    rng = random.Random(1)
+    for _ in range(250):
+        values = [row[0] for row in random_ccfs(rng, rng.randint(2, 6), 1)]
+        found = set(map(tuple, np.argwhere(possible_edges(np.array(values))).tolist()))
+        assert found == naive.possible_edges(values), values
+
+
+def assert_best(patient, expected, keep):
+    best = sorted((score for score in expected.values() if score > 0), reverse=True)[:keep]
+    assert [tree.score for tree in patient.trees] == pytest.approx(best, rel=1e-9)
+    assert len({tree.parents for tree in patient.trees}) == len(best)
+    for tree in patient.trees:
+        assert tree.score == pytest.approx(expected[tree.parents], rel=1e-9)
+        assert tree.weight == pytest.approx(tree.score / sum(best))
+
+
+@pytest.mark.parametrize("keep", [1, 4, 100])
+def test_ccf_trees_equal_enumeration(keep):
+    rng = random.Random(keep)
+    inputs = [random_ccfs(rng, rng.randint(1, 6), rng.randint(1, 4)) for _ in range(50)]
+    patients = with_trees(*map(patient_of, inputs), keep=keep).patients
+    for ccfs, patient in zip(inputs, patients, strict=True):
+        expected = naive.pigeonhole_scores(ccfs)
+        if any(expected.values()):
+            assert_best(patient, expected, keep)
+        else:
+            assert patient.tree_score == "least-violation"
+
+
+def test_binary_trees_equal_enumeration():
+    rng = random.Random(2)
+    for _ in range(60):
+        samples = rng.randint(2, 6)
+        rows = {tuple(rng.randint(0, 1) for _ in range(samples)) for _ in range(4)}
+        rows = [(1,) * samples, *sorted(row for row in rows if 0 < sum(row) < samples)]
+        patient = with_trees(patient_of(rows, "binary")).patients[0]
+        assert_best(patient, naive.information_scores(rows), 100)
+
+
+def test_trees_ignore_clone_names_and_other_patients():
+    rng = random.Random(3)
+
+    def shapes(patient):
+        ccfs = [*(clone.ccf for clone in patient.clones), None]
+        return [sorted(zip(ccfs, (ccfs[p] for p in t.parents))) for t in patient.trees]  # noqa: B905
+
+    for _ in range(10):
+        ccfs = [[1, 1], *([rng.random() / 4, rng.random() / 4] for _ in range(6))]
+        alone = with_trees(patient_of(ccfs), keep=20).patients[0]
+        renamed = patient_of([ccfs[0], *rng.sample(ccfs[1:], 6)])
+        with_trees(patient_of(random_ccfs(rng, 7, 2)), renamed, keep=20)
+        assert shapes(alone) == shapes(renamed)
+
+
+def test_a_cut_inside_a_tie_keeps_a_fair_sample():
+    ccfs = [[1], *([0.1 - step / 100] for step in range(7))]  # 5,040 or so equal trees
+    everything = with_trees(patient_of(ccfs), keep=10_000).patients[0].trees
+    study = with_trees(patient_of(ccfs), keep=200)
+
+    def shares(trees):
+        return (np.array([tree.parents for tree in trees]) == 0).mean(axis=0)
+
+    assert shares(study.patients[0].trees) == pytest.approx(shares(everything), abs=0.12)
+    assert "200 of up to 5,040" in topics(study)
+
+
+def test_ccfs_that_fit_no_tree_give_the_least_violating_and_name_the_fault():
+    study = with_trees(patient_of([[0.8], [0.9], [0.5]]))
+    assert [(t.parents, t.score, t.weight) for t in study.patients[0].trees] == [((-1, 0, 1), 0, 1)]
+    assert "clone 0 exceed it by 0.1 in sample R0" in topics(study)
+
+
+def test_a_clone_in_no_sample_is_named():
+    study = with_trees(patient_of([[1, 1], [0.5, 0.5], [0, 0]]))
+    assert len(study.patients[0].trees) == 2
+    assert "clone 2 has no possible parent" in topics(study)
+
+
+@pytest.mark.parametrize("source, small", [("ccf", 0.6), ("binary", 1)])
+def test_without_a_trunk_the_top_clones_are_separate_roots(source, small):
+    ccfs = [[1, 1, 0], [0, 0, 1], [small, 0, 0]]
+    study = with_trees(patient_of(ccfs, source, marked=()))
+    assert [tree.parents for tree in study.patients[0].trees] == [(-1, -1, 0)]
+    assert "no trunk" in topics(study)
+
+
+def test_a_missing_value_is_not_zero():
+    def trees(value):
+        patient = patient_of([[1, 1], [0.9, value], [0.8, 0.5]])
+        return {tree.parents: tree.score for tree in with_trees(patient).patients[0].trees}
+
+    assert trees(None)[-1, 0, 1] == pytest.approx(2 * trees(0)[-1, 0, 1])
+
+
+def test_the_work_limit_marks_the_patient(monkeypatch):
+    monkeypatch.setattr(search, "WORK_LIMIT", 1)
+    rng = random.Random(0)
+    ccfs = [[1] * 4, *([rng.random() / 2 for _ in range(4)] for _ in range(16))]
+    study = with_trees(patient_of(ccfs), keep=10)
+    assert len(study.patients[0].trees) == 10
+    assert not study.patients[0].proven
+    assert "not proven" in topics(study)
