@@ -1,0 +1,1 @@
+"""Speed and memory of whole commands. Run with `python -m benchmarks`."""

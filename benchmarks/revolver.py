@@ -1,0 +1,20 @@
+"""Loading REVOLVER's table, and the fit."""
+
+from benchmarks.harness import COMMAND, Bench, report
+
+
+def run(bench: Bench) -> None:
+    report("`--help`", min(bench.command([COMMAND, "--help"])[0] for _ in range(5)), None, 0.3)
+    if bench.data.is_dir():
+        lung, breast = (bench.data / n / "alterations.tsv" for n in ("tracerx100", "breast-yates"))
+        bench.job("`load` breast", "load", breast, study="s", reset=bench.clear, peer=101)
+        bench.clear()
+        bench.job("`load` TRACERx", "load", lung, study="s", reset=bench.clear, target=4, peer=853)
+        bench.job(
+            "`revolver` TRACERx", "revolver", "s", name="r", replace=True, target=2.5, peer=16
+        )
+        bench.clear()
+    bench.db.simulate(bench.scratch, patients=10_000, drivers=40, subtypes=4, replace=True)
+    table = bench.scratch / "alterations.tsv"
+    bench.job("`load` 10,000 simulated", "load", table, study="s", reset=bench.clear, repeats=1)
+    bench.job("`revolver` 10,000 simulated", "revolver", "s", name="r", replace=True, repeats=1)
