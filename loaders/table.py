@@ -191,9 +191,11 @@ def _sheets(path: Path) -> Iterator[Rows]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield enumerate(([_cell_text(cell) for cell in row] for row in rows), 1)
     except CalamineError as error:
         raise InputError(f"Cannot read {path} as a workbook: {error}.") from error
