@@ -1,6 +1,7 @@
 """The command line. Each command is a thin call of the API method of the same name."""
 
 import gc
+import io
 import logging
 import sys
 
@@ -13,6 +14,8 @@ __all__ = ["app", "database", "examples", "main", "methods", "querying", "studie
 
 def main() -> None:
     gc.set_threshold(200_000, 20, 100)  # a study is millions of objects, and none is garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("evotrail")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -21,7 +21,10 @@ def run_query(
     max_rows: int,
 ) -> pd.DataFrame:
     def fetch(tx: Transaction) -> pd.DataFrame:
-        result = tx.raw(cypher, dict(parameters))
+        try:
+            result = tx.raw(cypher, dict(parameters))
+        except (ValueError, TypeError, OverflowError) as error:
+            raise QueryError(f"Neo4j cannot take that parameter: {error}") from error
         rows = [[_plain(value) for value in record] for record in islice(result, max_rows + 1)]
         if len(rows) > max_rows:
             raise QueryError(

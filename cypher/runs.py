@@ -34,9 +34,10 @@ def is_stored(tx: Transaction, run: Run, replace: bool) -> bool:
         return False
     wanted = _properties(run)
     same = all(stored[key] == value for key, value in wanted.items() if key != "name")
+    which = "stale" if stored["stale"] else "different"
     require(
         same or replace,
-        f"A different run is called {run.name!r}. Choose another --name, or add --replace.",
+        f"A {which} run is called {run.name!r}. Choose another --name, or add --replace.",
     )
     return not replace
 

@@ -75,7 +75,8 @@ def _patient(
             if not written:
                 raise ValueError("variantID is empty")
             by_sample = parse(ccf)
-            marked = has_clonal and flag(is_clonal, "is.clonal")
+            unmarked = not has_clonal or (is_missing(clone) and is_missing(is_clonal))
+            marked = not unmarked and flag(is_clonal, "is.clonal")
             variant = Variant(written, description, flag(driver, "is.driver"), clone)
         except ValueError as error:
             faults.add(str(error), table.file, line, name)
@@ -127,6 +128,13 @@ def _place(patient: Patient, clonal: list[tuple[int, bool]], study: Study) -> No
     distinct = {variant.ccf for variant in patient.variants}
     if set().union(*distinct) <= {0, 1, None}:
         patient.source = "binary"
+        rows = list(zip(patient.variants, clonal, strict=True))
+        for line in (line for variant, (line, _) in rows if set(variant.ccf) == {0}):
+            study.note("rows left out: 0 in every sample", f"{patient.id}: row {line}")
+        patient.variants = [variant for variant, _ in rows if set(variant.ccf) != {0}]
+        clonal = [mark for variant, mark in rows if set(variant.ccf) != {0}]
+    if any(None in ccf for ccf in distinct):
+        study.note("patients with missing values, which are not read as 0", patient.id)
     if patient.variants and not any(variant.clone for variant in patient.variants):
         if patient.source != "binary":
             raise InputError("CCFs need a cluster column that names each row's clone")
@@ -143,6 +151,8 @@ def _place(patient: Patient, clonal: list[tuple[int, bool]], study: Study) -> No
         elif variant.clone and marks.setdefault(variant.clone, marked) != marked:
             raise InputError(f"is.clonal differs within clone {variant.clone}, at row {line}")
     study.notes += gather_clones(patient, [clone for clone, marked in marks.items() if marked])
+    if not any(marks.values()) and any(clone.trunk for clone in patient.clones):
+        study.note("patients whose trunk was inferred, as no clone is marked clonal", patient.id)
 
 
 def write(path: Path, patients: Iterable[Patient], trunk: str) -> None:

@@ -166,7 +166,7 @@ def _readings(path: Path) -> Iterator[Rows]:
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Rows:
-    if separator == "\t":
+    if separator == "\t" and not _quotes_pair_up(lines):
         # Tab-separated files seldom quote, and their free text has stray quotes.
         for number, line in enumerate(lines, 1):
             cells = line.rstrip("\r\n").split("\t")
@@ -180,6 +180,14 @@ def _split(path: Path, lines: list[str], separator: str) -> Rows:
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, row {number}: a quote is not closed ({error}).") from error
+
+
+def _quotes_pair_up(lines: list[str]) -> bool:
+    try:
+        quoting = any('"' in line for line in lines)
+        return quoting and sum(1 for _ in csv.reader(lines, delimiter="\t", strict=True)) > 0
+    except csv.Error:
+        return False
 
 
 def _unquote(cell: str) -> str:

@@ -15,8 +15,15 @@ AGREEMENT = 0.1  # CCFs this close in every sample cannot tell two trunks apart
 def gather_clones(patient: Patient, marked: Collection[str] = ()) -> list[Note]:
     """Fills in `patient.clones`. `marked` holds the clones that the input calls clonal."""
     clones = clones_of(patient.variants)
-    trunks = [clone for clone in clones if clone.id in marked] or _highest_everywhere(clones)
     notes = []
+    if unseen := {clone.id for clone in clones if clone.ccf and not any(clone.ccf)}:
+        clones = [clone for clone in clones if clone.id not in unseen]
+        for variant in patient.variants:
+            if variant.clone in unseen:
+                variant.clone = None
+                detail = f"{patient.id}: {variant.alteration}"
+                notes.append(Note("variants unplaced, as their clone is in no sample", detail))
+    trunks = [clone for clone in clones if clone.id in marked] or _highest_everywhere(clones)
     if len(trunks) > 1:
         names = " and ".join(clone.id for clone in trunks)
         if marked:
@@ -50,23 +57,20 @@ def _medians(rows: list[Fractions]) -> Fractions:
 
 def _highest_everywhere(clones: list[Clone]) -> list[Clone]:
     """The clone that is highest in every sample, or those that only noise keeps from it."""
-    columns = zip(*(clone.ccf for clone in clones), strict=True)
-    tops = [max(value or 0 for value in column) for column in columns]
+    tops = {
+        sample: max(known)
+        for sample, column in enumerate(zip(*(clone.ccf for clone in clones), strict=True))
+        if (known := [value for value in column if value is not None])
+    }
 
     def within(margin: float) -> list[Clone]:
         return [
             clone
             for clone in clones
-            if any(clone.ccf)
-            and all(
-                value is None or (value > ABSENT and value >= top - margin)
-                for value, top in zip(clone.ccf, tops, strict=True)
-            )
+            if all(0 < (clone.ccf[sample] or 0) >= top - margin for sample, top in tops.items())
         ]
 
-    highest = within(0)
-    measured_everywhere = [clone for clone in highest if None not in clone.ccf]
-    return measured_everywhere or highest or within(AGREEMENT)
+    return within(0) or within(AGREEMENT)
 
 
 def _require_agreement(trunks: list[Clone], names: str, patient: Patient) -> None:

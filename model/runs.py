@@ -16,6 +16,7 @@ class Closure(Struct):
     clones: list[str]
     drivers: list[list[str]]  # of each clone
     ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
+    twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
 
 
 class Fit(Struct):

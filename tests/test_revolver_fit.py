@@ -96,6 +96,17 @@ def test_the_cohort_resolves_an_ambiguous_patient_and_orders_a_clone(db, tmp_pat
     )
 
 
+def test_clones_with_equal_ccfs_give_no_observed_order_whatever_their_ids(db, tmp_path):
+    def edges(first, second):
+        rows = ["TP53 R:1 1 T T", f"KRAS R:0.6 {first} T F", f"EGFR R:0.6 {second} T F"]
+        db.load(table(tmp_path, *(f"P{n} {row}" for n in range(20) for row in rows)), first)
+        return db.revolver(first, name=first)
+
+    found = edges("2", "3")
+    assert found.equals(edges("3", "2"))
+    assert found[found["from"].isin(["KRAS", "EGFR"])]["observed"].sum() == 0
+
+
 def test_an_alteration_called_gl_is_not_the_germline(db, tmp_path):
     db.load(table(tmp_path, *chain("P1", "GL", "NA"), *chain("P2", "GL", "NA")), "s")
     assert tuples(db.revolver("s", name="r"), "from", "to", "from_germline") == {

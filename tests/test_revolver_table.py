@@ -121,6 +121,11 @@ def test_binary_rows_without_clones_are_grouped_by_their_samples(tmp_path):
     assert (patient.source, patient.clones[0].trunk) == ("binary", True)
 
 
+def test_a_binary_row_that_is_in_no_sample_is_no_alteration(tmp_path):
+    study = read(table(tmp_path, "P A R1:1;R2:1 1 T T", "P B R1:0;R2:0 2 T F"))
+    assert (study.patients[0].drivers(), study.notes[0].detail) == ({"A"}, "P: row 3")
+
+
 def test_a_sample_left_out_of_a_row_is_missing(tmp_path):
     rows = ["P A R1:1;R2:1 1 T T", "P B R1:0.5;R2:0.4 2 T F", "P C R1:0.7 2 T F"]
     patient = read(table(tmp_path, *rows)).patients[0]

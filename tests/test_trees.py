@@ -13,7 +13,8 @@ def random_ccfs(rng, clones, samples):
     grid = rng.choice([10, 20, 100])  # a coarse grid makes ties and exact fits common
     trunk = [rng.choice([1, 1, 0.9])] * samples
     rest = [[rng.randint(0, grid) / grid for _ in range(samples)] for _ in range(clones - 1)]
-    return [trunk, *([value * rng.choice([1, 0.5]) for value in row] for row in rest)]
+    rest = [[value * rng.choice([1, 0.5]) for value in row] for row in rest]
+    return [trunk, *(row for row in rest if max(row) > 0.01)]
 
 
 def topics(study):
@@ -93,10 +94,21 @@ def test_ccfs_that_fit_no_tree_give_the_least_violating_and_name_the_fault():
     assert "clone 0 exceed it by 0.1 in sample R0" in topics(study)
 
 
-def test_a_clone_in_no_sample_is_named():
-    study = with_trees(patient_of([[1, 1], [0.5, 0.5], [0, 0]]))
-    assert len(study.patients[0].trees) == 2
-    assert "clone 2 has no possible parent" in topics(study)
+def test_a_faint_clone_is_named_and_leaves_the_others_as_they_were():
+    ccfs = [[1, 1, 1], [0.6, 0, 0], [0.5, 0.3, 0.4]]
+    plain, faint = patient_of(ccfs), patient_of([*ccfs, [0.01, 0, 0]])
+    assert "never exceed 0.01: P: clone 3" in topics(with_trees(plain, faint))
+    assert faint.trees[0].parents[:3] == plain.trees[0].parents
+
+
+def test_a_clone_in_no_sample_is_not_placed():
+    patient = patient_of([[1, 1], [0, 0], [None, None]])
+    assert [variant.clone for variant in patient.variants] == ["0", None, None]
+
+
+def test_a_clone_with_a_missing_value_is_not_taken_for_the_trunk():
+    patient = patient_of([[0.98, 0.97], [1, None], [None, 1]], marked=())
+    assert [clone.trunk for clone in patient.clones] == [True, False, False]
 
 
 @pytest.mark.parametrize("source, small", [("ccf", 0.6), ("binary", 1)])

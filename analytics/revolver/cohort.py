@@ -83,5 +83,14 @@ class Cohort:
         ):
             fit = fits[member]
             fit.rank, fit.reason, fit.tree_edges = option.rank, None, self.named(option.pairs)
-            fit.observed, fit.transferred = map(self.named, expanded)
+            observed, transferred = map(self.named, expanded)
+            tied = _between_twins(self.closures[member]).intersection(observed)
+            fit.observed = [edge for edge in observed if edge not in tied]
+            fit.transferred = sorted([*transferred, *tied])
         return fits
+
+
+def _between_twins(closure: Closure) -> set[Edge]:
+    """The patient's data cannot order clones with equal CCFs, whichever tree was selected."""
+    drivers = dict(zip(closure.clones, closure.drivers, strict=True))
+    return {(x, y) for a, b in closure.twins for x in drivers[a] for y in drivers[b]}

@@ -10,8 +10,9 @@ from evotrail.analytics.arrays import Floats
 from evotrail.analytics.trees import scores
 from evotrail.analytics.trees.search import Found, Scoring, best_trees
 from evotrail.model import limits
+from evotrail.model.clones import ABSENT
 from evotrail.model.errors import require
-from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree
+from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree, digest_of
 
 CCF_SCORES: dict[str, Callable[[Floats], Scoring]] = {"pigeonhole": scores.pigeonhole}
 BINARY_SCORE = "mutual-information"
@@ -68,13 +69,17 @@ def drop_small_clones(study: Study, minimum_size: int) -> None:
 
 
 def _task_of(patient: Patient) -> _Task:
-    """Orders clones by their data; ids decide only between clones that are equal in all of it."""
-    sizes = Counter(variant.clone for variant in patient.variants)
+    """Orders clones by their CCFs. Equal ones draw lots, afresh in each patient."""
+    twins = len({clone.ccf for clone in patient.clones}) < len(patient.clones)
+
+    def lot(clone: str) -> str:
+        own = sorted((v.alteration, v.variant) for v in patient.variants if v.clone == clone)
+        return digest_of([patient.id, own])
 
     def largest_first(position: int) -> tuple[object, ...]:
         clone = patient.clones[position]
         values = [-(value or 0) for value in clone.ccf]
-        return not clone.trunk, round(sum(values), 9), values, -sizes[clone.id]
+        return not clone.trunk, round(sum(values), 9), values, twins and lot(clone.id)
 
     order = sorted(range(len(patient.clones)), key=largest_first)
     ccf = [patient.clones[position].ccf for position in order]
@@ -104,6 +109,10 @@ def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Tas
         if found.more:
             detail = f"{patient.id}: {keep} of up to {_count_trees(scoring.edges[number])}"
             study.note("patients with more trees than were kept", detail)
+        for clone in patient.clones:
+            if not clone.trunk and max(value or 0 for value in clone.ccf) <= ABSENT:
+                topic = f"clones with no possible parent, as they never exceed {ABSENT}"
+                study.note(topic, f"{patient.id}: clone {clone.id}")
         if score == FALLBACK_SCORE:
             detail = _worst_violation(task, ccf[number], found)
             study.note("patients whose CCFs fit no tree; the least-violating were kept", detail)
@@ -136,12 +145,9 @@ def _worst_violation(task: _Task, ccf: Floats, found: Found) -> str:
     values = np.nan_to_num(ccf, posinf=np.inf)
     excess = -np.where(np.isnan(ccf), np.inf, ccf)
     np.add.at(excess, found.parents[0, 1:], values[1:])
-    if excess.max() > scores.TOLERANCE:
-        clone, sample = _names_at_largest(task, excess)
-        problem = f"the children of clone {clone} exceed it by {excess.max():.2g}"
-        return f"{task.patient.id}: {problem} in sample {sample}"
-    clone, _ = _names_at_largest(task, -values.max(axis=1, keepdims=True))
-    return f"{task.patient.id}: clone {clone} has no possible parent in any sample"
+    clone, sample = _names_at_largest(task, excess)
+    problem = f"the children of clone {clone} exceed it by {max(excess.max(), 0):.2g}"
+    return f"{task.patient.id}: {problem} in sample {sample}"
 
 
 def _above_trunk(task: _Task, ccf: Floats) -> str:

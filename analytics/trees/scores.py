@@ -16,6 +16,8 @@ def pigeonhole(ccf: Floats) -> Scoring:
     """REVOLVER's score: how often each edge is possible, and each clone holds its children."""
     counts = possible_edges(ccf.transpose(0, 2, 1)).sum(axis=1) * _permitted(ccf)
     counts[:, 0] += _top_clones(ccf)
+    # A clone too faint for any sample to place may hang anywhere, and leaves the rest as it is.
+    counts += (counts.sum(axis=1, keepdims=True) == 0) * _permitted(ccf)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
     def share_of_samples_that_fit(slack: Floats, _: Ints) -> Floats:

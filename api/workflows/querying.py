@@ -22,5 +22,6 @@ class Querying(Base):
     ) -> pd.DataFrame:
         """Runs Cypher, read-only unless `write`. A `timeout` of 0 seconds is no limit."""
         require(cypher.strip(), "The query is empty.")
-        require(timeout >= 0 and max_rows >= 0, "--timeout and --max-rows cannot be negative.")
+        require(0 <= timeout <= 1e6, "--timeout must be from 0 to 1,000,000 seconds.")
+        require(0 <= max_rows <= 1e12, "--max-rows must be from 0 to 10^12.")
         return run_query(self._graph, cypher, params or {}, write, timeout, max_rows)

@@ -1,6 +1,7 @@
 """revolver."""
 
 from dataclasses import asdict
+from operator import index
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ class Revolver(Runs):
         require(chosen, "Name at least one study.")
         require_name(name, "run name")
         require_seed(seed)
-        settings = Settings(restarts, min_patients, float(alpha))
+        settings = Settings(index(restarts), index(min_patients), float(alpha))
 
         def read(tx: Transaction) -> tuple[Run, list[Closure] | None]:
             inputs = input_hashes(tx, chosen)

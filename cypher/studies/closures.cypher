@@ -5,6 +5,11 @@ WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clone
 RETURN p.study AS study, p.id AS patient,
        COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN t.weight ORDER BY t.rank } AS weights,
        [c IN clones | c.id] AS clones,
+       COLLECT {
+         UNWIND CASE p.source WHEN 'tree' THEN [] ELSE clones END AS a UNWIND clones AS b
+         WITH a, b WHERE a <> b AND a.ccf = b.ccf AND NOT a.trunk
+         RETURN [a.id, b.id]
+       } AS twins,
        [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
        [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | [a.id, b.id, e.trees]] AS ancestry
 ORDER BY study, patient
