@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Output", "OutputOption", "Replace", "Seed", "app", "call"]
 
-_ORDER = "demo load studies revolver runs show query simulate drop db"
+_ORDER = "demo load studies revolver runs show query match fetch export simulate drop db"
 
 
 class _InOrderOfUse(TyperGroup):

@@ -1,11 +1,12 @@
 """db: the private local server."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
-from evotrail.cli.common import Output, OutputOption, app, call
+from evotrail.cli.common import Output, OutputOption, Replace, app, call
 
 db = typer.Typer(no_args_is_help=True, help="Manage the private local Neo4j.")
 app.add_typer(db, name="db")
@@ -21,6 +22,26 @@ def start(output: OutputOption = Output.table) -> None:
 def stop(output: OutputOption = Output.table) -> None:
     """Stop it. The data stay."""
     call("db.stop", **locals())
+
+
+@db.command()
+def backup(
+    file: Annotated[Path, Argument(help="The file to write.")],
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Write the whole graph to one file."""
+    call("db.backup", **locals())
+
+
+@db.command()
+def restore(
+    file: Annotated[Path, Argument(help="A file that `backup` wrote.")],
+    replace: Annotated[bool, Option("--replace", help="Overwrite a graph with data.")] = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Make the graph that of a backup."""
+    call("db.restore", **locals())
 
 
 @db.command()

@@ -1,4 +1,4 @@
-"""load, studies and drop."""
+"""Commands on studies."""
 
 import sys
 from pathlib import Path
@@ -13,21 +13,44 @@ from evotrail.cli.common import Output, OutputOption, Replace, app, call
 if TYPE_CHECKING:
     import pandas as pd
 
-DETAIL_WIDTH = 110
+DETAIL_WIDTH = 80
 
 
 @app.command()
 def load(
-    path: Annotated[Path, Argument(help="The study's file.")],
+    path: Annotated[Path | None, Argument(help="A file, a folder or an archive.")] = None,
+    *,
     study: Annotated[str, Option(help="The id to store it under.")],
     cancer_type: Annotated[str | None, Option(help="Such as NSCLC.")] = None,
+    format: Annotated[str | None, Option(help="The format, if it is not recognised.")] = None,
+    clinical: Annotated[list[Path] | None, Option(help="A clinical table. Repeatable.")] = None,
+    endpoints: Annotated[
+        list[str] | None,
+        Option("--endpoint", help="Survival columns, as OS=time,status,days. Repeatable."),
+    ] = None,
+    drivers: Annotated[
+        str | None, Option(help="A file of driver genes or variants, or all.")
+    ] = None,
+    symbols: Annotated[Path | None, Option(help="HGNC's table, for more old symbols.")] = None,
+    panels: Annotated[
+        list[str] | None, Option("--panel", help="The assay: exome, FILE or NAME=FILE. Repeatable.")
+    ] = None,
+    ccf: Annotated[Path | None, Option(help="A table of a MAF's CCFs.")] = None,
+    trees: Annotated[Path | None, Option(help="A table of your own scored trees.")] = None,
+    objects: Annotated[
+        list[str] | None, Option("--object", help="What to read of an R file. Repeatable.")
+    ] = None,
     tree_score: Annotated[str, Option(help="How trees are scored from CCFs.")] = "pigeonhole",
     max_trees: Annotated[int, Option(help="Candidate trees kept for each patient.")] = 100,
     min_clone_size: Annotated[int, Option(help="Remove clones with fewer variants.")] = 1,
+    pass_only: Annotated[
+        bool, Option("--pass-only", help="Leave out MAF rows that fail their FILTER.")
+    ] = False,
     keep_names: Annotated[
         bool, Option("--keep-names", help="Take alterations' names as written.")
     ] = False,
     replace: Replace = False,
+    append: Annotated[bool, Option("--append", help="Add patients to the study.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Check the files; store nothing.")] = False,
     output: OutputOption = Output.table,
 ) -> None:
@@ -55,6 +78,46 @@ def drop(
         typer.confirm(f"Drop {what}?", abort=True, err=True)
     call("drop", study=study, run=run)
     typer.echo(f"Dropped {what}.", err=True)
+
+
+@app.command()
+def match(
+    study: Annotated[str, Argument(help="A study.")],
+    other: Annotated[str | None, Argument(help="A second study.")] = None,
+    same: Annotated[bool, Option("--same", help="Their equal ids are the same people.")] = False,
+    different: Annotated[bool, Option("--different", help="They are strangers.")] = False,
+    automatic: Annotated[bool, Option("--automatic", help="Take back such a ruling.")] = False,
+    patients: Annotated[
+        list[str] | None, Option("--patient", help="Rule on this id only. Repeatable.")
+    ] = None,
+    output: OutputOption = Output.table,
+) -> None:
+    """List the people who are in two studies, or overrule a match."""
+    call("match", **locals())
+
+
+@app.command()
+def export(
+    study: Annotated[str, Option(help="The study to write.")],
+    out: Annotated[Path, Option(help="The file to write: .json or .json.gz.")],
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Write a study to a file that loads back equal."""
+    call("export", **locals())
+
+
+@app.command()
+def fetch(
+    name: Annotated[
+        str, Argument(help="tracerx100, breast-yates, colorectal-cross or a cBioPortal study id.")
+    ],
+    folder: Annotated[str, Option(help="Where to put the file.")] = ".",
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Download a public cohort."""
+    call("fetch", **locals())
 
 
 def _shorten_details(summary: "pd.DataFrame") -> "pd.DataFrame":

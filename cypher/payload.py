@@ -4,7 +4,15 @@ from collections import defaultdict
 from math import fsum, nan
 from typing import Any
 
-from evotrail.model.study import GERMLINE_PARENT, Fractions, Patient, Variant, patient_digest
+from evotrail.model.people import fingerprint
+from evotrail.model.study import (
+    GERMLINE_PARENT,
+    SAMPLE_PROPERTIES,
+    Fractions,
+    Patient,
+    Variant,
+    patient_digest,
+)
 
 
 def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> dict[str, Any]:
@@ -16,6 +24,10 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         if variant.driver:
             driver_hits[variant.alteration].append(variant)
     trunk = next((clone.id for clone in patient.clones if clone.trunk), None)
+    unordered = defaultdict(list)
+    for a, b in patient.unordered:
+        unordered[a].append(b)
+        unordered[b].append(a)
     place = {clone.id: position for position, clone in enumerate(patient.clones)}
     return {
         "properties": patient.clinical
@@ -24,16 +36,24 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "id": patient.id,
             "samples": [sample.id for sample in patient.samples],
             "duplicate": False,
+            "sequenced": bool(patient.panels),
+            "fingerprint": fingerprint(patient) or None,
             "source": patient.source,
             "tree_score": patient.tree_score or None,
             "trees_proven": patient.proven,
             "hash": patient_digest(patient),
         },
         "panels": patient.panels,
-        "samples": [s.clinical | {"id": s.id, "purity": s.purity} for s in patient.samples],
+        "samples": [
+            s.clinical | {name: getattr(s, name) for name in SAMPLE_PROPERTIES}
+            for s in patient.samples
+        ],
         "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
         "drivers": [
-            (alterations[name], _driver(variants, trunk, patient))
+            (
+                alterations[name],
+                _driver(variants, trunk, patient) | {"unordered": unordered.get(name)},
+            )
             for name, variants in driver_hits.items()
         ],
         "unplaced": hits[None, True] + hits[None, False],
@@ -69,6 +89,8 @@ def _hit(variant: Variant) -> dict[str, Any]:
         hit["copies"] = _floats(variant.copies)
     if variant.effect:
         hit["effect"] = variant.effect
+    if variant.protein:
+        hit["protein"] = variant.protein
     if variant.original:
         hit["original"] = variant.original
     if variant.seen_in:

@@ -1,5 +1,6 @@
 """Stores, finds and removes studies. Each function is part of one transaction."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -21,19 +22,33 @@ def stored_studies(tx: Transaction) -> dict[str, dict[str, Any]]:
     return {row["study"]: row for row in tx.rows("studies/list")}
 
 
+def find_study(tx: Transaction, study: str) -> dict[str, Any]:
+    return _find(stored_studies(tx), study)
+
+
 def input_hashes(tx: Transaction, studies: Collection[str]) -> dict[str, str]:
-    """Refuses a study that is not loaded."""
     stored = stored_studies(tx)
-    for study in studies:
-        if study not in stored:
-            hint = suggestion(study, list(stored)) or " `evotrail studies` lists them."
-            raise InputError(f"No study is called {study!r}.{hint}")
-    return {study: stored[study]["hash"] for study in sorted(studies)}
+    return {study: _find(stored, study)["hash"] for study in sorted(studies)}
 
 
-def store_study(tx: Transaction, study: Study) -> None:
-    names = {variant.alteration for patient in study.patients for variant in patient.variants}
+def _find(stored: dict[str, dict[str, Any]], study: str) -> dict[str, Any]:
+    if study not in stored:
+        hint = suggestion(study, list(stored)) or " `evotrail studies` lists them."
+        raise InputError(f"No study is called {study!r}.{hint}")
+    return stored[study]
+
+
+def store_study(tx: Transaction, study: Study, new: list[Patient] | None = None) -> None:
+    """Stores the `new` patients, by default all, and describes the whole study."""
+    patients = study.patients if new is None else new
+    names = {variant.alteration for patient in patients for variant in patient.variants}
     _store_alterations(tx, names.union(*study.panels.values()))
+    describe_study(tx, study)
+    for batch in _batches(patients):
+        _store_patients(tx, study.id, batch)
+
+
+def describe_study(tx: Transaction, study: Study) -> None:
     tx.run(
         "studies/create",
         study=study.id,
@@ -42,18 +57,22 @@ def store_study(tx: Transaction, study: Study) -> None:
             "patients": len(study.patients),
             "samples": sum(len(patient.samples) for patient in study.patients),
             "hash": study.digest,
+            "options": json.dumps(study.options, sort_keys=True),
+            "left_out": json.dumps(study.left_out, sort_keys=True),
         },
         panels=[{"name": name, "alterations": covered} for name, covered in study.panels.items()],
     )
-    for batch in _batches(study.patients):
-        _store_patients(tx, study.id, batch)
+
+
+def outdate_runs(tx: Transaction, study: str) -> list[str]:
+    return sorted(tx.row("studies/outdate_runs", study=study)["runs"])
 
 
 def retire_study(tx: Transaction, study: str) -> list[str]:
     """Returns the runs that used it."""
-    outdated: list[str] = tx.row("studies/outdate_runs", study=study)["runs"]
+    outdated = outdate_runs(tx, study)
     tx.run("studies/retire", study=study)
-    return sorted(outdated)
+    return outdated
 
 
 def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from evotrail.loaders.text import read_bytes, read_text
+from evotrail.loaders.text import read_bytes, read_head, read_text
 from evotrail.model.errors import Faults, InputError
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -40,6 +41,10 @@ class Table:
         """An absent optional column reads as empty cells."""
         return self.columns.get(name) or [""] * len(self.lines)
 
+    def rows(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        """Each row's number, then its cells in these columns."""
+        return zip(self.lines, *(self[name] for name in names), strict=True)
+
 
 def read_table(
     path: Path, required: Columns, optional: Columns | None = None, others: bool = False
@@ -47,14 +52,15 @@ def read_table(
     """Reads the named columns, and with `others` the rest too, under their own headings."""
 
     def missing(cells: list[str]) -> list[str]:
-        keys = set(map(key_of, cells))
-        return [names[0] for names in required.values() if keys.isdisjoint(map(key_of, names))]
+        return missing_columns(set(map(key_of, cells)), required)
 
-    found = find_header(path, lambda cells: not missing(cells))
+    least = 2 if others else 1  # a one-word title is no header
+    found = find_header(path, lambda cells: not missing(cells) and sum(map(bool, cells)) >= least)
     if found is None:
-        nearest = min(top_rows(path), key=lambda cells: len(missing(cells)), default=[])
-        if not nearest:
-            raise InputError(f"{path} is empty.")
+        tops = [cells for rows in top_rows(path) for cells in rows]
+        nearest = min(tops, key=lambda cells: len(missing(cells)), default=[])
+        if not nearest or not missing(nearest):
+            raise InputError(f"{path} holds no data.")
         raise InputError(
             f"{path} has no column named {' or '.join(missing(nearest))}. "
             f"The closest thing to a header is: {', '.join(nearest)[:300]}"
@@ -64,14 +70,20 @@ def read_table(
     return collect(path, header, rows, positions)
 
 
-def top_rows(path: Path) -> Iterator[list[str]]:
-    """The rows that could be a header, under every way of splitting the file."""
-    for rows in _readings(path):
-        yield from (cells for _, cells in _top(rows))
+def missing_columns(keys: set[str], required: Columns) -> list[str]:
+    return [names[0] for names in required.values() if keys.isdisjoint(map(key_of, names))]
 
 
-def headings_in(path: Path) -> list[set[str]]:
-    return [set(map(key_of, cells)) for cells in top_rows(path)]
+def top_rows(path: Path) -> list[list[list[str]]]:
+    """The rows that could be a header, under each way of splitting the file."""
+    return [[cells for _, cells in _top(rows)] for rows in _readings(path, only_top=True)]
+
+
+def from_header(rows: list[list[str]]) -> list[list[str]]:
+    """The header and what follows it. A title above fills fewer cells."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    needed = max(2, max(filled, default=0) - 1)
+    return rows[next((n for n, count in enumerate(filled) if count >= needed), len(rows)) :]
 
 
 def find_header(
@@ -150,18 +162,22 @@ def _require_single(path: Path, header: list[str], found: Collection[int]) -> No
 def _top(rows: Rows) -> Rows:
     try:
         for line, cells in islice(rows, HEADER_WITHIN):
-            if any(cells) and not (cells[0].startswith("#") and len(cells) == 1):
+            if any(cells) and not cells[0].startswith("#"):
                 yield line, cells
     except InputError:
         return  # quotes that make no sense under this separator
 
 
-def _readings(path: Path) -> Iterator[Rows]:
+def _readings(path: Path, only_top: bool = False) -> Iterator[Rows]:
     if path.suffix.lower() in EXCEL_SUFFIXES:
         yield from _sheets(path)
         return
-    lines = io.StringIO(read_text(path), newline="").readlines()
+    text = io.StringIO(read_head(path) if only_top else read_text(path), newline="")
+    lines = list(islice(text, HEADER_WITHIN) if only_top else text)
+    tabs_or_commas = sum("\t" in line or "," in line for line in lines[:HEADER_WITHIN])
     for separator in SEPARATORS:
+        if separator == " " and 2 * tabs_or_commas > len(lines[:HEADER_WITHIN]):
+            return  # its spaces are part of the text
         yield _split(path, lines, separator)
 
 

@@ -1,7 +1,10 @@
 """A file's bytes and text."""
 
 import gzip
+import io
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import webencodings
@@ -11,24 +14,41 @@ from evotrail.model.limits import FILE_BYTES
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 24
+_HEAD = 1 << 21
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
     """The content, less any gzip compression."""
-    too_large = f"{path} holds more than the limit of {FILE_BYTES:,} bytes; split it."
     try:
-        require(path.stat().st_size <= FILE_BYTES, too_large)
-        content = path.read_bytes()
-        if not content.startswith(_GZIP_MAGIC):
-            return content
-        with gzip.open(path) as stream:
-            # Measured first, so that an oversized archive is refused in little memory.
-            while stream.read(_CHUNK):
-                require(stream.tell() <= FILE_BYTES, too_large)
-        return gzip.decompress(content)
+        with path.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {path}: {reason}.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with _opened(path) as stream:
+        # Measured first, so that an oversized file is refused in little memory.
+        while stream.read(_CHUNK):
+            require(
+                stream.tell() <= FILE_BYTES,
+                f"{path} holds more than the limit of {FILE_BYTES:,} bytes; split it.",
+            )
+    with _opened(path) as stream:
+        return stream.read()
+
+
+def read_head(path: Path) -> str:
+    """Enough to recognise a format by."""
+    with _opened(path) as stream:
+        return str(webencodings.decode(stream.read(_HEAD), "utf-8")[0])
+
+
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    lines = enumerate(map(str.strip, read_text(path).splitlines()), 1)
+    return [(number, line) for number, line in lines if line]
 
 
 def read_text(path: Path) -> str:

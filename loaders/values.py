@@ -9,13 +9,16 @@ from evotrail.model.study import Study
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "?"))
 LARGEST_FRACTION = 3  # CCF estimates overshoot 1; past this they are on another scale
 
+_TCGA_MISSING = ("[Not ", "[Unknown]", "[Discrepancy]", "[Pending]", "[Completed]")
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True)
 _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,' \xa0\u202f]\d{3}){1,4}")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 
 def is_missing(text: str) -> bool:
-    return text.casefold() in MISSING
+    """Also TCGA's [Not Available] and its kin."""
+    return text.casefold() in MISSING or text.startswith(_TCGA_MISSING)
 
 
 def flag(text: str, column: str) -> bool:
@@ -32,6 +35,17 @@ def number(text: str, column: str) -> float | None:
     if is_missing(text):
         return None
     raise ValueError(f"{column} must be a number, not {text!r}")
+
+
+def count(text: str, column: str) -> int | None:
+    if text.isdecimal() and len(text) < 16:
+        return int(text)
+    if _THOUSANDS.fullmatch(text):
+        return int(re.sub(r"\D", "", text))
+    value = number(text, column)
+    if value is not None and not (value.is_integer() and 0 <= value < 1e15):
+        raise ValueError(f"{column} must be a whole number from 0 up, not {text!r}")
+    return None if value is None else int(value)
 
 
 def fraction(text: str, column: str) -> float | None:
@@ -69,7 +83,7 @@ def rescale_ccfs(study: Study, file: object, faults: Faults) -> None:
     if divisor != 1:
         study.note("files whose CCFs were read as percentages")
     for patient in study.patients:
-        if max(distinct[patient.id], default=0) <= 1:
+        if divisor == 1 and max(distinct[patient.id], default=0) <= 1:
             continue
         capped = 0
         for variant in patient.variants:

@@ -25,6 +25,9 @@ class Faults:
     def __init__(self) -> None:
         self._messages: list[str] = []
 
+    def __bool__(self) -> bool:
+        return bool(self._messages)
+
     def add(self, message: str, file: object = "", line: int = 0, patient: str = "") -> None:
         place = [str(file), f"row {line}" if line else "", f"patient {patient}" if patient else ""]
         self._messages.append(f"{', '.join(filter(None, place))}: {message}")

@@ -7,7 +7,13 @@ from math import isclose
 from evotrail.model import limits
 from evotrail.model.errors import Faults
 from evotrail.model.names import name_fault
-from evotrail.model.study import GERMLINE_PARENT, Patient, Study
+from evotrail.model.study import (
+    GERMLINE_PARENT,
+    PATIENT_PROPERTIES,
+    SAMPLE_PROPERTIES,
+    Patient,
+    Study,
+)
 
 
 def check_study(study: Study, file: object) -> None:
@@ -21,7 +27,7 @@ def check_study(study: Study, file: object) -> None:
         names = {variant.alteration for variant in patient.variants} - checked
         checked |= names
         found = [*_name_faults(patient, names), *_size_faults(patient)]
-        found += [*_clone_faults(patient), *_tree_faults(patient)]
+        found += [*_clone_faults(patient), *_tree_faults(patient), *_clinical_faults(patient)]
         found += [f"panel {name} is unknown" for name in patient.panels if name not in study.panels]
         for fault in found:
             faults.add(fault, file, patient=patient.id[:80])
@@ -98,3 +104,10 @@ def _tree_faults(patient: Patient) -> Iterator[str]:
     weights = [tree.weight for tree in patient.trees]
     if weights and (min(weights) < 0 or not isclose(sum(weights), 1)):
         yield "the trees' weights are not shares that sum to 1"
+
+
+def _clinical_faults(patient: Patient) -> Iterator[str]:
+    taken = patient.clinical.keys() & PATIENT_PROPERTIES
+    taken.update(*(sample.clinical.keys() & SAMPLE_PROPERTIES for sample in patient.samples))
+    for name in sorted(taken):
+        yield f"the clinical value {name} has the name of one of the graph's own properties"

@@ -17,6 +17,7 @@ class Closure(Struct):
     drivers: list[list[str]]  # of each clone
     ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
     twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
+    unordered: list[Edge]  # drivers that read counts cannot order, both ways round
 
 
 class Fit(Struct):

@@ -13,6 +13,11 @@ Fractions = tuple[float | None, ...]  # one for each sample; None is missing, no
 Source = Literal["ccf", "binary", "reads", "tree", "graph", "presence"]
 GERMLINE_PARENT = -1
 
+# The graph's own properties of patients and samples, which no clinical column may take.
+PATIENT_PROPERTIES = frozenset(("study", "id", "samples", "duplicate", "sequenced", "source"))
+PATIENT_PROPERTIES |= {"tree_score", "trees_proven", "placed", "relations", "hash", "fingerprint"}
+SAMPLE_PROPERTIES = frozenset(("id", "purity", "stated_purity", "estimated_purity"))
+
 
 class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """One hit of an alteration in one patient."""
@@ -24,10 +29,11 @@ class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     ccf: Fractions = ()
     alt_reads: tuple[int, ...] = ()  # 0 alt and 0 ref reads: not measured in that sample
     ref_reads: tuple[int, ...] = ()
-    copies: Fractions = ()
+    copies: Fractions = ()  # None where the sample was not assayed for it
     effect: str = ""
+    protein: str = ""
     original: str = ""  # the file's name for it, where that differs
-    seen_in: tuple[str, ...] = ()  # samples, for a call that has no value by sample
+    seen_in: tuple[str, ...] = ()  # the samples that called it, if the patient has several
 
 
 class Clone(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -44,7 +50,9 @@ class Tree(Struct, gc=False, forbid_unknown_fields=True):
 
 class Sample(Struct, omit_defaults=True, forbid_unknown_fields=True):
     id: str
-    purity: float | None = None
+    purity: float | None = None  # the one used: the lower of the next two
+    stated_purity: float | None = None
+    estimated_purity: float | None = None
     clinical: Clinical = {}
 
 
@@ -56,10 +64,15 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
     clones: list[Clone] = []
     trees: list[Tree] = []  # best first
     given_order: list[tuple[str, str]] = []  # arcs between clones that form no tree
+    unordered: list[tuple[str, str]] = []  # pairs of drivers that read counts cannot order
     tree_score: str = ""
     proven: bool = True  # False: the tree search reached its work limit
     panels: list[str] = []
     clinical: Clinical = {}
+
+    def sex(self) -> str | None:
+        stated = str(self.clinical.get("sex", self.clinical.get("gender"))).lower()
+        return {"m": "male", "male": "male", "f": "female", "female": "female"}.get(stated)
 
     def drivers(self) -> set[str]:
         return {variant.alteration for variant in self.variants if variant.driver}
@@ -78,12 +91,19 @@ class Study(Struct):
     panels: dict[str, list[str]] = {}  # what could have been called a driver
     id: str = ""
     cancer_type: str | None = None
+    options: dict[str, bool | int | str] = {}  # how it was built
+    left_out: dict[str, int] = {}  # rows of the input, by reason
+    suppressors: frozenset[str] = frozenset()  # genes whose other allele is often lost
     digest: str = ""  # of the built content
     notes: list[Note] = []
 
     def note(self, topic: str, detail: str = "", count: int = 1) -> None:
         if count:
             self.notes.append(Note(topic, detail, count))
+
+    def leave_out(self, reason: str, detail: str) -> None:
+        self.left_out[reason] = self.left_out.get(reason, 0) + 1
+        self.note(f"rows left out: {reason}", detail)
 
 
 def put_in_order(study: Study) -> None:
@@ -92,6 +112,7 @@ def put_in_order(study: Study) -> None:
     for patient in study.patients:
         patient.variants.sort(key=json.encode)
         patient.given_order.sort()
+        patient.unordered.sort()
         patient.panels.sort()
     study.panels = {name: sorted(set(covered)) for name, covered in sorted(study.panels.items())}
 
@@ -102,7 +123,7 @@ def digest_of(content: object) -> str:
 
 def patient_digest(patient: Patient) -> str:
     """Leaves out clinical values, which can be added later without outdating a run."""
-    samples = [Sample(sample.id, sample.purity) for sample in patient.samples]
+    samples = [structs.replace(sample, clinical={}) for sample in patient.samples]
     return digest_of(structs.replace(patient, samples=samples, clinical={}))
 
 

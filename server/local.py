@@ -3,12 +3,14 @@
 import logging
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 import psutil
@@ -60,6 +62,37 @@ class LocalServer:
         with self._exclusive():
             return self._stop()
 
+    def backup(self, file: Path) -> None:
+        with self._paused() as scratch:
+            self._admin(self.folder, "database", "dump", "neo4j", f"--to-path={scratch}")
+            file.touch(0o600)
+            shutil.copyfile(scratch / "neo4j.dump", file)
+
+    def restore(self, file: Path) -> None:
+        """The backup is unpacked aside first, so that a damaged one costs nothing."""
+        with self._paused() as scratch:
+            shutil.copyfile(file, scratch / "neo4j.dump")
+            settings.write_config(scratch, 0, 0)
+            self._admin(scratch, "database", "load", "neo4j", f"--from-path={scratch}")
+            for part in ("databases", "transactions"):  # the password lives in `system`
+                system = Path("data", part, "system")
+                shutil.copytree(self.folder / system, scratch / system)
+            (self.folder / "data").rename(scratch / "replaced")
+            (scratch / "data").rename(self.folder / "data")
+
+    @contextmanager
+    def _paused(self) -> Iterator[Path]:
+        """Keeps the server stopped, and other commands waiting. Yields a scratch folder."""
+        with self._exclusive(), TemporaryDirectory(dir=self.folder) as scratch:
+            was_running = self.running()
+            self._start()  # only a store that was shut down cleanly can be dumped
+            self._stop()
+            try:
+                yield Path(scratch)
+            finally:
+                if was_running:
+                    self._start()
+
     def _start(self) -> State:
         state = self._state() or self._create()
         if not self._process(state):
@@ -88,7 +121,7 @@ class LocalServer:
         password_file = self.folder / "initial-password"  # keeps it off the command line
         try:
             password_file.write_text(state.password, "utf-8")
-            self._admin("dbms", "set-initial-password", f"@{password_file.name}")
+            self._admin(self.folder, "dbms", "set-initial-password", f"@{password_file.name}")
         finally:
             password_file.unlink(missing_ok=True)
         self._save(state)
@@ -111,13 +144,13 @@ class LocalServer:
             ).pid
         self._save(state)
 
-    def _admin(self, *arguments: str) -> None:
+    def _admin(self, home: Path, *arguments: str) -> None:
         output_file = self.folder / "admin.log"
         with output_file.open("wb") as output:
             done = subprocess.run(
                 settings.admin_command(*arguments),
-                env=settings.java_environment(self.folder),
-                cwd=self.folder,
+                env=settings.java_environment(home),
+                cwd=home,
                 stdout=output,
                 stderr=output,
             )

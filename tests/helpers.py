@@ -6,8 +6,11 @@ from collections import Counter
 import pandas as pd
 
 from evotrail.analytics.trees.build import build_trees
+from evotrail.loaders.genes import Symbols, driver_list
+from evotrail.loaders.options import Options
+from evotrail.loaders.reading import read_input
 from evotrail.model.clones import gather_clones
-from evotrail.model.study import Patient, Sample, Study, Variant
+from evotrail.model.study import Patient, Sample, Study, Variant, put_in_order
 
 HEADER = "patientID\tvariantID\tCCF\tcluster\tis.driver\tis.clonal\tMisc"
 
@@ -17,6 +20,35 @@ def table(folder, *rows, name="cohort.tsv", header=HEADER):
     path = folder / name
     path.write_text("\n".join([header, *("\t".join(row.split()) for row in rows)]) + "\n")
     return path
+
+
+def write(folder, name, *rows):
+    """A table whose cells are separated by spaces; `~` is an empty cell, and `^` a space."""
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = ("\t".join(row.split()).replace("~", "").replace("^", " ") for row in rows)
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def read(path, keep_names=False, drivers=None, symbols=None, **options):
+    """The study as read, without a database."""
+    names = Symbols(symbols, keep_names)
+    study = read_input(
+        path, Options(names, driver_list(drivers, names), keep_names, **options)
+    ).study
+    put_in_order(study)
+    return study
+
+
+def orders(db, study="s"):
+    query = "MATCH (p:Patient {study: $s})-[:HAS_ORDER]->(o) RETURN p.id, o.before, o.after"
+    return tuples(db.query(query, {"s": study}))
+
+
+def assayed(db, alteration):
+    query = "MATCH (p:Patient)-[:ASSAYED_WITH]->()-[:COVERS]->({name: $a}) RETURN p.id"
+    return set(db.query(query, {"a": alteration})["p.id"])
 
 
 def chain(patient, *drivers):

@@ -5,9 +5,7 @@ import pandas as pd
 import pytest
 
 from evotrail import InputError
-from evotrail.loaders import revolver
-from evotrail.model.study import put_in_order
-from tests.helpers import HEADER, read_tsv, summary, table
+from tests.helpers import HEADER, read, read_tsv, summary, table
 
 ROWS = [
     "P1 TP53 R1:1;R2:0.98 trunk TRUE TRUE 17:1",
@@ -17,12 +15,6 @@ ROWS = [
     "P2 NA A:1 1 TRUE TRUE 1:1",
     "P2 amp(11q13.3) A:0.25 2 TRUE FALSE amp(11q13.3)",
 ]
-
-
-def read(path, **options):
-    study = revolver.read(path, **options)
-    put_in_order(study)
-    return study
 
 
 def refusal(tmp_path, *rows, **options):
@@ -63,7 +55,7 @@ SAVED_AS = {
 def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, form):
     clean = table(tmp_path, *ROWS)
     (tmp_path / "saved.csv").write_bytes(SAVED_AS[form](read_tsv(clean)))
-    assert read(tmp_path / "saved.csv") == read(clean)
+    assert read(tmp_path / "saved.csv").patients == read(clean).patients
 
 
 def test_excel(tmp_path):
@@ -71,7 +63,7 @@ def test_excel(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"about": ["notes"]}).to_excel(book, sheet_name="notes")
         read_tsv(clean).to_excel(book, sheet_name="data", index=False, startrow=2)
-    assert read(tmp_path / "book.xlsx") == read(clean)
+    assert read(tmp_path / "book.xlsx").patients == read(clean).patients
 
 
 def test_a_refusal_lists_every_fault_with_its_place(tmp_path):
@@ -123,7 +115,7 @@ def test_binary_rows_without_clones_are_grouped_by_their_samples(tmp_path):
 
 def test_a_binary_row_that_is_in_no_sample_is_no_alteration(tmp_path):
     study = read(table(tmp_path, "P A R1:1;R2:1 1 T T", "P B R1:0;R2:0 2 T F"))
-    assert (study.patients[0].drivers(), study.notes[0].detail) == ({"A"}, "P: row 3")
+    assert (study.patients[0].drivers(), study.left_out) == ({"A"}, {"0 in every sample": 1})
 
 
 def test_a_sample_left_out_of_a_row_is_missing(tmp_path):

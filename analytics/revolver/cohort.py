@@ -57,6 +57,8 @@ class Cohort:
             expand(own.clones, option.parents, selection.consensus)
             for own, option in zip(options, selected, strict=True)
         ]
+        for member, own in zip(fitted, expanded, strict=True):
+            own.observed.difference_update(self._trees[member].unordered)
         return Solution(fitted, selected, expanded, selection)
 
     def named(self, pairs: Iterable[Pair]) -> list[Edge]:

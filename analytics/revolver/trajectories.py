@@ -32,6 +32,7 @@ class DriverTrees:
     def __init__(self, closure: Closure, numbers: Mapping[str, int]) -> None:
         self._clones = [tuple(sorted({numbers[d] for d in own})) for own in closure.drivers]
         self._weights = closure.weights
+        self.unordered = {(numbers[a], numbers[b]) for a, b in closure.unordered}
         self._known: dict[frozenset[int], Options] = {}
         self.drivers = frozenset().union(*self._clones) if closure.weights else frozenset[int]()
 
@@ -65,7 +66,7 @@ class DriverTrees:
                 for parent, clone in zip(parents, clones, strict=True)
                 for earlier in (clones[parent] if parent >= 0 else (GL,))
                 for later in clone
-                if earlier != later
+                if earlier != later and (earlier, later) not in self.unordered
             )
             if pairs not in distinct:
                 distinct[pairs] = Option(rank, parents, sorted(pairs))

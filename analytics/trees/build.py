@@ -54,7 +54,7 @@ def build_trees(study: Study, tree_score: str, max_trees: int) -> None:
 def drop_small_clones(study: Study, minimum_size: int) -> None:
     """The variants of a removed clone stay in the study, unplaced."""
     for patient in study.patients:
-        if patient.source not in ("ccf", "binary"):
+        if patient.trees or patient.source == "graph":
             continue
         sizes = Counter(variant.clone for variant in patient.variants)
         small = {c.id for c in patient.clones if sizes[c.id] < minimum_size and not c.trunk}
@@ -66,6 +66,8 @@ def drop_small_clones(study: Study, minimum_size: int) -> None:
                 if variant.driver:
                     detail = f"{patient.id}: {variant.alteration}"
                     study.note("drivers unplaced, as their clone was too small", detail)
+        placed = {variant.alteration for variant in patient.variants if variant.clone}
+        patient.unordered = [pair for pair in patient.unordered if placed.issuperset(pair)]
 
 
 def _task_of(patient: Patient) -> _Task:

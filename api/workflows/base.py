@@ -9,6 +9,7 @@ from typing import Self
 import pandas as pd
 
 from evotrail.cypher.connection import Graph
+from evotrail.loaders.writing import new_file
 from evotrail.model.address import Address
 from evotrail.model.errors import require
 from evotrail.server.local import LocalServer
@@ -39,7 +40,7 @@ class Base:
 
     @property
     def db(self) -> "LocalDatabase":
-        """The local server: `start()`, `stop()` and `status()`."""
+        """The local server: `start()`, `stop()`, `status()`, `backup()` and `restore()`."""
         return LocalDatabase(self._local, self._remote or None)
 
     @property
@@ -82,6 +83,29 @@ class LocalDatabase:
         self._server.stop()
         return self.status()
 
+    def backup(self, file: str | Path, replace: bool = False) -> pd.DataFrame:
+        """Writes the whole graph to one file. A running server stops for that long."""
+        self._require_local()
+        with new_file(Path(file).expanduser(), replace) as draft:
+            self._server.backup(draft)
+        return pd.DataFrame([{"file": str(file), "bytes": Path(file).expanduser().stat().st_size}])
+
+    def restore(self, file: str | Path, replace: bool = False) -> pd.DataFrame:
+        """Makes the graph that of a backup. A graph that holds anything needs `replace`."""
+        self._require_local()
+        backup = Path(file).expanduser()
+        require(backup.is_file(), f"{backup} does not exist.")
+        graph = Graph(self._server.start().address)
+        try:
+            used = graph.read(lambda tx: tx.row("graph/used"))
+        finally:
+            graph.close()
+        require(
+            replace or not used, "Restoring would overwrite the graph. Add --replace to do that."
+        )
+        self._server.restore(backup)
+        return self.status()
+
     def status(self, password: bool = False) -> pd.DataFrame:
         """One row. With `password`, it includes the password for other Neo4j clients."""
         self._require_local()
@@ -105,5 +129,5 @@ class LocalDatabase:
 
 def names_in(*given: Names) -> list[str]:
     """Names given one by one or in lists, each once."""
-    names = (name for item in given for name in ([item] if isinstance(item, str) else item))
+    names = (name for item in given for name in ([item] if isinstance(item, str) else item or ()))
     return list(dict.fromkeys(names))

@@ -6,15 +6,15 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from evotrail.workflows.base import log
+from evotrail.workflows.loading import Loading
 from evotrail.workflows.revolver import Revolver
 from evotrail.workflows.simulation import Simulation
-from evotrail.workflows.studies import Studies
 
 STUDIES = {"demo-simulated-a": 120, "demo-simulated-b": 80, "demo-simulated-c": 60}
 RUN = "demo-simulated"
 
 
-class Demo(Studies, Revolver, Simulation):
+class Demo(Loading, Revolver, Simulation):
     def demo(self) -> pd.DataFrame:
         """Simulates, loads and analyses three studies. Returns the commonest trajectories."""
         for seed, (study, patients) in enumerate(STUDIES.items(), 1):

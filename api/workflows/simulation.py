@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
-from evotrail.loaders import revolver
+from evotrail.loaders.formats import revolver
 from evotrail.loaders.writing import new_file, write_tsv
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE_LABEL

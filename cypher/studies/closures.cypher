@@ -1,6 +1,7 @@
 // What the methods read of each patient: tree weights, clones with drivers, and their ancestry.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
+  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $studies) }
 WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clones
 RETURN p.study AS study, p.id AS patient,
        COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN t.weight ORDER BY t.rank } AS weights,
@@ -10,6 +11,11 @@ RETURN p.study AS study, p.id AS patient,
          WITH a, b WHERE a <> b AND a.ccf = b.ccf AND NOT a.trunk
          RETURN [a.id, b.id]
        } AS twins,
+       COLLECT {
+         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.source = 'reads'
+         UNWIND h.unordered AS other
+         RETURN [a.name, other]
+       } AS unordered,
        [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
        [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | [a.id, b.id, e.trees]] AS ancestry
 ORDER BY study, patient

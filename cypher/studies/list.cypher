@@ -1,5 +1,5 @@
 // Which studies are loaded?
 MATCH (s:Study:Evotrail)
 RETURN s.id AS study, s.cancer_type AS cancer_type, s.patients AS patients, s.samples AS samples,
-       s.hash AS hash
+       s.hash AS hash, s.options AS options, s.left_out AS left_out
 ORDER BY study

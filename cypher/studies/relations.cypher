@@ -8,20 +8,23 @@ CALL (p) {
   MATCH (p)-[:HAS_CLONE]->(c)-[:CARRIES]->(a)
   WITH DISTINCT a.name AS name, c ORDER BY name, c
   WITH name, collect(c) AS clones
-  WITH clones, collect(name) AS names
-  RETURN collect({clones: clones, names: names}) AS places
+  WITH clones, CASE p.source WHEN 'reads'
+         THEN [(p)-[h:HAS_ALTERATION]->({name: name}) | h.unordered][0] END AS unordered,
+       collect(name) AS names
+  RETURN collect({clones: clones, names: names, unordered: coalesce(unordered, [])}) AS places
 }
 CALL (p, places) {
   UNWIND places AS x
   CALL (p, x, places) {
     UNWIND places AS y
     CALL (p, x, y) {
-      WITH x WHERE x = y
+      WITH x WHERE x.clones = y.clones
       RETURN '=' AS relation, 1.0 AS support
 
       // One hit each: the closure already holds the weights.
       UNION ALL
-      WITH x.clones[0] AS a, y.clones[0] AS b WHERE x <> y AND size(x.clones) + size(y.clones) = 2
+      WITH x.clones[0] AS a, y.clones[0] AS b
+      WHERE x.clones <> y.clones AND size(x.clones) + size(y.clones) = 2
       WITH coalesce([(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | e.support][0], 0) AS before,
            coalesce([(a)<-[e:CANDIDATE_ANCESTOR_OF]-(b) | e.support][0], 0) AS after
       RETURN CASE WHEN before > $majority THEN '>'
@@ -31,7 +34,7 @@ CALL (p, places) {
 
       // Several hits: x is before y when every hit of y lies below a hit of x.
       UNION ALL
-      WITH x WHERE x <> y AND size(x.clones) + size(y.clones) > 2
+      WITH x WHERE x.clones <> y.clones AND size(x.clones) + size(y.clones) > 2
       CALL (p, x, y) {
         MATCH (p)-[:HAS_TREE]->(t)
         WITH t, [c IN x.clones + y.clones | {
@@ -48,6 +51,10 @@ CALL (p, places) {
       }
       RETURN coalesce(held.relation, '?') AS relation, held.support AS support
     }
+    // Read counts that cannot tell two drivers apart overrule their clones' order.
+    WITH y, support,
+         CASE WHEN relation IN ['>', '<'] AND y.names[0] IN x.unordered THEN '?' ELSE relation END
+           AS relation
     WITH collect(reduce(cells = '', _ IN y.names | cells + relation)) AS parts,
          collect(CASE relation WHEN '>' THEN {before: x.names, after: y.names, support: support} END)
            AS later

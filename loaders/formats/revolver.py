@@ -7,6 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.files import Files
+from evotrail.loaders.options import Options
 from evotrail.loaders.table import Table, read_table
 from evotrail.loaders.values import flag, fraction, is_missing, rescale_ccfs
 from evotrail.loaders.writing import write_tsv
@@ -23,20 +26,16 @@ OPTIONAL = {
     "clonal": ["is.clonal"],
     "description": ["Misc"],
 }
-PANEL = "reported drivers"
 
 _COPY_NUMBER = re.compile(r"\b(amp|del)\(([^()]+)\)", re.IGNORECASE)
 
 
-def read(path: Path, keep_names: bool = False) -> Study:
-    return study_of(read_table(path, REQUIRED | {"driver": ["is.driver"]}, OPTIONAL), keep_names)
-
-
-def study_of(table: Table, keep_names: bool) -> Study:
+def read(files: Files, options: Options) -> Study:
+    table = read_table(files.single("revolver"), REQUIRED, OPTIONAL)
+    keep_names = options.keep_names
     faults = Faults()
     rows = defaultdict(list)
-    columns = [table[name] for name in ("alteration", "ccf", *OPTIONAL)]
-    for name, row in zip(table["patient"], zip(table.lines, *columns, strict=True), strict=True):
+    for name, row in zip(table["patient"], table.rows("alteration", "ccf", *OPTIONAL), strict=True):
         rows[name].append(row)
     for line, *_ in rows.pop("", []):
         faults.add("patientID is empty", table.file, line)
@@ -58,7 +57,7 @@ def study_of(table: Table, keep_names: bool) -> Study:
             line = min((line for line, marked in clonal[patient.id] if marked), default=0)
             faults.add(str(error), table.file, line or rows[patient.id][0][0], patient.id)
     faults.refuse_if_any()
-    study.panels[PANEL] = sorted(set().union(*(patient.drivers() for patient in study.patients)))
+    call_drivers(study, options, own_calls="driver" in table and not options.drivers.given)
     return study
 
 
@@ -68,7 +67,7 @@ def _patient(
     """Also returns each variant's row, and whether it is marked clonal."""
     parse = cache(_by_sample)  # rows of one clone often repeat their values
     variants, values, clonal = [], [], []
-    has_clonal = "clonal" in table
+    has_clonal, has_driver = "clonal" in table, "driver" in table
     for row in rows:
         line, written, ccf, clone, driver, is_clonal, description = row
         try:
@@ -77,7 +76,7 @@ def _patient(
             by_sample = parse(ccf)
             unmarked = not has_clonal or (is_missing(clone) and is_missing(is_clonal))
             marked = not unmarked and flag(is_clonal, "is.clonal")
-            variant = Variant(written, description, flag(driver, "is.driver"), clone)
+            variant = Variant(written, description, has_driver and flag(driver, "is.driver"), clone)
         except ValueError as error:
             faults.add(str(error), table.file, line, name)
             continue
@@ -97,7 +96,7 @@ def _patient(
         ordered = {key: tuple(map(own.get, samples)) for key, own in distinct.items()}
         for variant, by_sample in zip(variants, values, strict=True):
             variant.ccf = ordered[id(by_sample)]
-        return Patient(name, "ccf", list(map(Sample, samples)), variants, panels=[PANEL]), clonal
+        return Patient(name, "ccf", list(map(Sample, samples)), variants), clonal
     faults.add(problem, table.file, rows[0][0], name)
     return Patient(name, "ccf"), []
 
@@ -130,7 +129,7 @@ def _place(patient: Patient, clonal: list[tuple[int, bool]], study: Study) -> No
         patient.source = "binary"
         rows = list(zip(patient.variants, clonal, strict=True))
         for line in (line for variant, (line, _) in rows if set(variant.ccf) == {0}):
-            study.note("rows left out: 0 in every sample", f"{patient.id}: row {line}")
+            study.leave_out("0 in every sample", f"{patient.id}: row {line}")
         patient.variants = [variant for variant, _ in rows if set(variant.ccf) != {0}]
         clonal = [mark for variant, mark in rows if set(variant.ccf) != {0}]
     if any(None in ccf for ccf in distinct):

@@ -1,0 +1,127 @@
+"""Decides which patients of two studies are the same people."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from zlib import crc32
+
+import numpy as np
+
+from evotrail.model.people import IMPLIED, Link, Record, Rule
+
+COMPARED = 200  # equal ids, and other patients, in the test of agreement
+SIGNIFICANT = 1e-3
+FAR_BETTER = 1 / 3  # of the way from chance agreement to full agreement
+ENOUGH_TO_REFUTE = 5  # equal ids
+
+
+def same_people(
+    first: list[Record], second: list[Record], rules: Iterable[Rule] = ()
+) -> dict[str, str]:
+    """The equal ids that are one person, with the evidence. `first` is the earlier study by id."""
+    ours, theirs = ({record.id: record for record in study} for study in (first, second))
+    equal = sorted(ours.keys() & theirs.keys(), key=lambda name: (crc32(name.encode()), name))
+    if not equal:
+        return {}
+    p, gain = _agreement(ours, theirs, equal[:COMPARED])
+    identical = len(ours) == len(theirs) == len(equal) and all(
+        ours[n].hash == theirs[n].hash for n in equal
+    )
+    if identical or (p < SIGNIFICANT and gain > FAR_BETTER):
+        found = dict.fromkeys(equal, "the studies' equal ids agree")
+    else:
+        refuted = len(equal) >= ENOUGH_TO_REFUTE and gain < FAR_BETTER / 3
+        found = _one_by_one(
+            [(ours[name], theirs[name]) for name in equal], [*first, *second], refuted
+        )
+    for rule in sorted(rules, key=lambda rule: rule.patient is not None):
+        for name in equal if rule.patient is None else {rule.patient}.intersection(equal):
+            found.pop(name, None)
+            found |= {name: "the user's word"} if rule.same else {}
+    return found
+
+
+def _agreement(
+    ours: dict[str, Record], theirs: dict[str, Record], equal: list[str]
+) -> tuple[float, float]:
+    """Against shuffled ids: a p-value, and how far agreement rises towards 1 (NaN if untold)."""
+    others = sorted(theirs.keys() - set(equal))[: COMPARED - len(equal)]
+    sides = [[_marks(ours[n]) for n in equal], [_marks(theirs[n]) for n in [*equal, *others]]]
+    # Only what both studies saw counts, as their assays may differ.
+    seen = [set().union(*side) for side in sides]
+    column = {mark: position for position, mark in enumerate(seen[0] & seen[1])}
+    if not column:
+        return 1.0, 0.0 if all(seen) else np.nan
+    a, b = (np.zeros((len(side), len(column)), dtype=np.float32) for side in sides)
+    for matrix, side in zip((a, b), sides, strict=True):
+        for row, marks in enumerate(side):
+            matrix[row, [column[mark] for mark in marks if mark in column]] = 1
+    shared = a @ b.T
+    similarity = shared / np.maximum(a.sum(axis=1)[:, None] + b.sum(axis=1) - shared, 1)
+    similarity = similarity[informative := a.any(axis=1)]
+    own = similarity[np.arange(len(similarity)), np.flatnonzero(informative)]
+    gain = float((own.mean() - similarity.mean()) / max(1 - similarity.mean(), 1e-9))
+    if gain <= FAR_BETTER:
+        return 1.0, gain
+
+    from scipy.special import gammaincc  # slow to import, and most loads never come here
+
+    # Fisher's combination of each id's rank among the shuffles.
+    evidence = -np.log((similarity >= own[:, None]).mean(axis=1)).sum()
+    return float(gammaincc(len(own), evidence)), gain
+
+
+def _marks(record: Record) -> set[object]:
+    return {*record.drivers, *record.fingerprint}
+
+
+def _one_by_one(
+    pairs: list[tuple[Record, Record]], everyone: list[Record], ids_refuted: bool
+) -> dict[str, str]:
+    variants = Counter(mark for record in everyone for mark in record.fingerprint)
+    samples = Counter(sample for record in everyone for sample in record.samples)
+    found = {}
+    for a, b in pairs:
+        shared = set(a.fingerprint).intersection(b.fingerprint)
+        private = sum(variants[mark] == 2 for mark in shared)
+        # One rare hotspot can coincide, so it needs the rest of the variants to agree too.
+        if private > 1 or (
+            private and 2 * len(shared) >= min(len(a.fingerprint), len(b.fingerprint)) + 1
+        ):
+            found[a.id] = "a variant that no one else has"
+        elif not ids_refuted and not (
+            a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)
+        ):
+            common = set(a.samples).intersection(b.samples)
+            if any(samples[name] == 2 and _is_barcode(name, a.id) for name in common):
+                found[a.id] = "a sample id that no one else has"
+    return found
+
+
+def _is_barcode(sample: str, patient: str) -> bool:
+    """S1, or P1_T for patient P1, could be anyone's."""
+    digits = len(re.findall(r"\d", sample))
+    return sample.startswith("TCGA-") or (sample != patient and digits >= 4)
+
+
+def link_people(direct: list[Link], records: dict[tuple[str, str], Record]) -> list[Link]:
+    """Joins every two records of one person, from the one that yields to the one that counts."""
+    evidence = {
+        (link.patient, frozenset((link.study, link.other))): link.evidence for link in direct
+    }
+    people: dict[str, list[set[str]]] = defaultdict(list)
+    for name, pair in evidence:
+        joined = set(pair).union(*(own for own in people[name] if own & pair))
+        people[name] = [own for own in people[name] if not own & pair] + [joined]
+    links = []
+    for name, persons in sorted(people.items()):
+        for studies in persons:
+            ranked = sorted(studies, key=lambda study: records[study, name].preference())
+            links += [
+                Link(
+                    name, later, earlier, evidence.get((name, frozenset((earlier, later))), IMPLIED)
+                )
+                for position, earlier in enumerate(ranked)
+                for later in ranked[position + 1 :]
+            ]
+    return links

@@ -1,0 +1,1 @@
+"""CCFs and clones from read counts."""

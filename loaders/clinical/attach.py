@@ -1,0 +1,115 @@
+"""Matches clinical rows to a study's patients and samples."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from evotrail.loaders.clinical.tables import ClinicalTable, Row
+from evotrail.model.errors import Faults, require
+from evotrail.model.study import Clinical, Patient, Sample, Study
+
+_SEPARATOR = re.compile(r"[-_. ]")
+
+
+def shortenings(barcode: str) -> Iterator[str]:
+    """The id itself, then what it extends: TCGA-AB-2802-03 extends TCGA-AB-2802."""
+    folded = barcode.casefold()
+    yield folded
+    yield from (folded[: found.start()] for found in reversed(list(_SEPARATOR.finditer(folded))))
+
+
+def matching(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, list[str]]:
+    """For each of their ids, the equal one of ours. If none is equal, one may extend the other."""
+    ours, theirs = list(ours), [name for name in dict.fromkeys(theirs) if name]
+    own = {name.casefold(): name for name in ours}
+    other = {name.casefold(): name for name in theirs}
+    found = {name: [own[name.casefold()]] for name in theirs if name.casefold() in own}
+    if found:
+        return found
+    for name in ours:
+        parts = [*shortenings(name), *name.casefold().split("_")]
+        if shorter := next((other[part] for part in parts if part in other), None):
+            found.setdefault(shorter, []).append(name)
+    for name in theirs:
+        if shorter := next((own[part] for part in shortenings(name) if part in own), None):
+            found.setdefault(name, [shorter])
+    return found
+
+
+def attach_clinical(study: Study, tables: list[ClinicalTable]) -> None:
+    """A sample table's values also go to the patient, where all of its rows agree."""
+    faults = Faults()
+    from_samples: dict[str, list[Clinical]] = defaultdict(list)
+    for table in tables:
+        rows_of = defaultdict(list)
+        for patient, sample, row in _matches(study, table):
+            if sample:
+                _merge(sample.clinical, row, table, patient, faults)
+            if row.sample or row.patient.casefold() not in shortenings(patient.id):
+                rows_of[patient.id].append(row.values)
+            else:
+                _merge(patient.clinical, row, table, patient, faults)
+        for name, rows in rows_of.items():
+            from_samples[name].append(_agreed(rows))
+        study.notes += table.notes
+    faults.refuse_if_any()
+    for patient in study.patients:
+        for values in from_samples.get(patient.id, []):
+            patient.clinical = values | patient.clinical
+    if tables:
+        _report_endpoints(study)
+
+
+def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample | None, Row]]:
+    patients = {patient.id: patient for patient in study.patients}
+    owners = defaultdict(list)
+    for patient in study.patients:
+        for sample in patient.samples:
+            owners[sample.id].append(patient)
+    by_patient = matching(patients, (row.patient or row.sample for row in table.rows))
+    unique = (name for name, own in owners.items() if len(own) == 1)
+    by_sample = matching(unique, (row.sample or row.patient for row in table.rows))
+
+    found: list[tuple[Patient, Sample | None, Row]] = []
+    for row in table.rows:
+        named = [patients[name] for name in by_patient.get(row.patient or row.sample, [])]
+        samples = by_sample.get(row.sample or row.patient, [])
+        for patient in named or list({id(p): p for s in samples for p in owners[s]}.values()):
+            names = {s.casefold() for s in samples}
+            names |= {row.sample.casefold(), row.sample[len(patient.id) + 1 :].casefold()}
+            own = [s for s in patient.samples if row.sample and s.id.casefold() in names]
+            found += [(patient, sample, row) for sample in own] or [(patient, None, row)]
+        if not named and not samples:
+            topic = "clinical rows left out: no such patient in the study"
+            study.note(topic, row.patient or row.sample or f"{table.file.name}, row {row.line}")
+    require(table.rows, f"{table.file} has no rows.")
+    theirs, ours = table.rows[0].patient or table.rows[0].sample, next(iter(patients), "")
+    require(found, f"No id in {table.file} matches: it has {theirs!r}, and the study has {ours!r}.")
+    matched = len({patient.id for patient, _, _ in found})
+    study.note(f"patients matched in {table.file.name}", f"of {len(patients):,}", matched)
+    return found
+
+
+def _merge(
+    into: Clinical, row: Row, table: ClinicalTable, patient: Patient, faults: Faults
+) -> None:
+    for name, value in row.values.items():
+        if into.setdefault(name, value) != value:
+            problem = f"{name} is {value!r} here, and {into[name]!r} in another row or table"
+            faults.add(problem, table.file, row.line, patient.id)
+
+
+def _agreed(rows: list[Clinical]) -> Clinical:
+    merged = {name: value for row in rows for name, value in row.items()}
+    return {n: v for n, v in merged.items() if all(row.get(n, v) == v for row in rows)}
+
+
+def _report_endpoints(study: Study) -> None:
+    values = [patient.clinical for patient in study.patients]
+    events = {n for own in values for n, value in own.items() if isinstance(value, bool)}
+    for event in sorted(events):
+        name = event.removesuffix("_event")
+        usable = [own[event] for own in values if event in own and f"{name}_months" in own]
+        study.note(f"patients with {name.upper()}", f"{sum(map(bool, usable))} events", len(usable))
+        topic = f"patients left out of {name.upper()}: no time or no status"
+        study.note(topic, count=len(values) - len(usable))

@@ -1,0 +1,141 @@
+"""Recognises survival endpoints, and adds `X_months` and a boolean `X_event` for each."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from evotrail.model.errors import require
+from evotrail.model.study import Note
+
+MONTHS_IN = {"days": 1 / 30.4375, "weeks": 7 / 30.4375, "months": 1, "years": 12}
+
+_SPELT_OUT = {
+    "overall_survival": "os",
+    "relapse_free": "rfs",
+    "recurrence_free": "rfs",
+    "disease_free": "dfs",
+    "progression_free": "pfs",
+    "progress_free": "pfs",
+    "event_free": "efs",
+    "disease_specific": "dss",
+}
+_NEGATED = re.compile(r"\b(no|not|non|without)\b|free\b")
+_CENSORED = re.compile(r"living|alive|censor|^(false|f|n|awd|ned)$")
+_EVENT = re.compile(r"deceased|dead|died|death|recur|relaps|progress|event|^(true|t|yes|y|dod)$")
+_CODED = re.compile(r"([01])(?::(.*))?")
+
+Columns = dict[str, list[Any]]
+
+
+class _Endpoint(NamedTuple):
+    name: str
+    time: str | None
+    status: str
+    unit: str = "months"
+
+
+def add_endpoints(
+    columns: Columns, named: list[str], name_of: Callable[[str], str], notes: list[Note]
+) -> set[str]:
+    """Returns those of the user's endpoints whose columns are here."""
+    endpoints = {endpoint.name: endpoint for endpoint in _recognised(columns, notes)}
+    found = set()
+    for text in named:
+        endpoint = _parse(text, name_of)
+        if endpoint.time in columns and endpoint.status in columns:
+            endpoints[endpoint.name] = endpoint
+            found.add(text)
+    for endpoint in endpoints.values():
+        _add(columns, endpoint, notes)
+    return found
+
+
+def _parse(text: str, name_of: Callable[[str], str]) -> _Endpoint:
+    name, _, rest = text.partition("=")
+    parts = [part.strip() for part in rest.split(",")]
+    unit = parts[2].lower() if len(parts) == 3 else "months"
+    require(
+        name and len(parts) in (2, 3) and unit in MONTHS_IN,
+        f"--endpoint must look like OS=time_column,status_column,days, not {text!r}.",
+    )
+    return _Endpoint(name_of(name), name_of(parts[0]), name_of(parts[1]), unit)
+
+
+def _recognised(columns: Columns, notes: list[Note]) -> list[_Endpoint]:
+    times: dict[str, tuple[str, str]] = {}
+    statuses = {}
+    for column in columns:
+        short = column
+        for long, abbreviation in _SPELT_OUT.items():
+            short = re.sub(f"^{long}(_survival)?", abbreviation, short)
+        if time := re.fullmatch(
+            r"(.+?)(?:_status|_time)?(?:_in)?_(days|weeks|months|years)", short
+        ):
+            if time[1] not in times or time[2] == "months":
+                times[time[1]] = column, time[2]
+        elif status := re.fullmatch(r"(.+)_(status|event)", short):
+            statuses[status[1]] = column
+    vital = next((c for c in ("vital_status", "vitalstatus", "status") if c in columns), None)
+    if vital and "os" not in statuses and (vital != "status" or "times" in columns):
+        statuses["os"] = vital
+
+    if "os" in statuses and "os" not in times:
+        if "days_to_last_followup" in columns:
+            # Where the day of death has its own column, the last follow-up comes before it.
+            followed = columns["days_to_last_followup"]
+            died = columns.get("days_to_death", followed)
+            columns["os_days"] = [
+                f if d is None else d for d, f in zip(died, followed, strict=True)
+            ]
+            times["os"] = "os_days", "days"
+        elif "times" in columns:
+            notes.append(Note("survival times with no stated unit, taken as months", "Times"))
+            times["os"] = "times", "months"
+        else:
+            return [_Endpoint("os", None, statuses.pop("os")), *_paired(times, statuses)]
+    return _paired(times, statuses)
+
+
+def _paired(times: dict[str, tuple[str, str]], statuses: dict[str, str]) -> list[_Endpoint]:
+    return [_Endpoint(n, times[n][0], statuses[n], times[n][1]) for n in statuses if n in times]
+
+
+def _add(columns: Columns, endpoint: _Endpoint, notes: list[Note]) -> None:
+    label = endpoint.name.upper()
+    statuses = columns[endpoint.status]
+    counts = Counter(status for status in statuses if status is not None)
+    if 2 in counts:
+        detail = f"{endpoint.status} holds a 2; code an event as 1, and censoring as 0"
+        notes.append(Note(f"{label} not read", detail))
+        return
+    events = {}
+    for status, count in counts.items():
+        events[status], by_label = _event(str(status))
+        if events[status] is None:
+            notes.append(Note(f"{label} statuses not understood", str(status), count))
+        elif by_label not in (None, events[status]):
+            topic = f"{label} statuses whose code contradicts the label; the code was used"
+            notes.append(Note(topic, str(status), count))
+    columns[f"{endpoint.name}_event"] = list(map(events.get, statuses))
+    if endpoint.time:
+        columns[f"{endpoint.name}_months"] = [
+            None if isinstance(time, str | None) or time < 0 else time * MONTHS_IN[endpoint.unit]
+            for time in columns[endpoint.time]
+        ]
+
+
+def _event(status: str) -> tuple[bool | None, bool | None]:
+    """What the status says, and what its label alone says."""
+    coded = _CODED.fullmatch(status)
+    label = (coded[2] or "" if coded else status).lower().strip()
+    by_label = None
+    if re.match("dead|deceased|died", label):
+        by_label = None if "free" in label else True  # "dead, tumour free" depends on the endpoint
+    elif re.search("unknown|reported|available|applicable|evaluated", label):
+        by_label = None
+    elif _NEGATED.search(label) or _CENSORED.search(label) or label == "diseasefree":
+        by_label = False
+    elif _EVENT.search(label):
+        by_label = True
+    return (coded[1] == "1" if coded else by_label), by_label

@@ -1,0 +1,103 @@
+"""Reads a clinical table into typed values under lower-case names."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from evotrail.loaders.clinical.survival import add_endpoints
+from evotrail.loaders.table import Table, from_header, key_of, read_table, top_rows
+from evotrail.loaders.values import is_missing
+from evotrail.model.errors import InputError
+from evotrail.model.study import PATIENT_PROPERTIES, SAMPLE_PROPERTIES, Clinical, Note
+
+PATIENT_HEADINGS = ["PATIENT_ID", "patient", "bcr_patient_barcode", "patient identifier"]
+PATIENT_HEADINGS += ["case_id", "case_submitter_id", "subject_id", "subject", "id"]
+SAMPLE_HEADINGS = [
+    "SAMPLE_ID",
+    "Tumor_Sample_Barcode",
+    "sample",
+    "sample name",
+    "sample identifier",
+]
+MOSTLY = 0.9  # a column with this share of numbers is numeric, and its other cells stay text
+
+_POINT = re.compile(r"[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?")
+_COMMA = re.compile(r"[+-]?\d+,\d+")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_NOT_A_VALUE = ("inf", "-inf", "#value!", "#div/0!")
+_WORDS = ("none", "-")  # missing among numbers, but answers in a column of text
+
+Value = int | float | str
+
+
+class Row(NamedTuple):
+    line: int
+    patient: str
+    sample: str
+    values: Clinical
+
+
+@dataclass
+class ClinicalTable:
+    file: Path
+    rows: list[Row]
+    notes: list[Note] = field(default_factory=list)
+    named_endpoints: set[str] = field(default_factory=set)  # of the user's, those that it has
+
+
+def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
+    ids = {"\0patient": PATIENT_HEADINGS, "\0sample": SAMPLE_HEADINGS}
+    headers = [header for rows in top_rows(path) for header in from_header(rows)[:1]]
+    known = set(map(key_of, PATIENT_HEADINGS + SAMPLE_HEADINGS))
+    if headers and not any(known.intersection(map(key_of, header)) for header in headers):
+        ids = {"\0sample": max(headers, key=len)[:1]}  # the first column, whatever its name
+    table = read_table(path, {"\0id": [h for own in ids.values() for h in own]}, ids, others=True)
+    del table.columns["\0id"]
+    by_patient, by_sample = table["\0patient"], table["\0sample"]
+
+    result = ClinicalTable(path, [])
+    columns: dict[str, list[Value | None]] = {}
+    for heading in table.columns:
+        if heading not in ids:
+            name = property_name(heading)
+            if name in columns:
+                raise InputError(f"{path} has two columns that would both be {name}; rename one.")
+            columns[name] = _typed(table, heading, result.notes)
+    result.named_endpoints = add_endpoints(columns, endpoints, property_name, result.notes)
+    for position, line in enumerate(table.lines):
+        values = {name: v for name, own in columns.items() if (v := own[position]) is not None}
+        result.rows.append(Row(line, by_patient[position], by_sample[position], dict(values)))
+    return result
+
+
+def property_name(heading: str) -> str:
+    name = re.sub(r"[\W_]+", "_", heading.replace("'", "")).strip("_").lower() or "column"
+    return f"clinical_{name}" if name in PATIENT_PROPERTIES | SAMPLE_PROPERTIES else name
+
+
+def _typed(table: Table, heading: str, notes: list[Note]) -> list[Value | None]:
+    cells = table[heading]
+    present = {c for c in set(cells) if not is_missing(c) and c.lower() not in _NOT_A_VALUE}
+    grouped = set(filter(_GROUPED.fullmatch, present))
+    commas = set(filter(_COMMA.fullmatch, present))
+    points = set(filter(_POINT.fullmatch, present))
+    numeric = grouped | commas | points
+    share = sum(c in numeric for c in cells) / max(1, sum(c in present for c in cells))
+    if share < MOSTLY:
+        return [c if c in present or c.lower() in _WORDS else None for c in cells]
+
+    decimal_comma = bool(commas - grouped)
+    if grouped and not decimal_comma and grouped <= commas and "." not in "".join(points):
+        cell = min(grouped)
+        raise InputError(
+            f"{table.file}, row {table.lines[cells.index(cell)]}: {cell} in {heading} could have "
+            "a decimal comma or a thousands separator. Save the column without either."
+        )
+    values: dict[str, Value] = {cell: cell for cell in present}
+    for cell in numeric:
+        value = float(cell.replace(",", "." if decimal_comma and cell in commas else ""))
+        values[cell] = int(value) if value.is_integer() and abs(value) < 1e15 else value
+    for cell in sorted(present - numeric):
+        notes.append(Note("text kept in a numeric column", f"{heading}: {cell}", cells.count(cell)))
+    return list(map(values.get, cells))

@@ -1,0 +1,82 @@
+"""Names a study's alterations, marks its drivers and records what was assayed."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from evotrail.loaders.genes import is_date
+from evotrail.loaders.options import Options
+from evotrail.loaders.panels import GenePanels, panel_less
+from evotrail.model.names import meaning_of
+from evotrail.model.study import Study
+
+REPORTED = "the drivers that the input reports"
+
+
+def rename(study: Study, options: Options) -> None:
+    name = options.symbols.name
+    for patient in study.patients:
+        for variant in patient.variants:
+            if (current := name(variant.alteration)) != variant.alteration:
+                variant.original, variant.alteration = (
+                    variant.original or variant.alteration,
+                    current,
+                )
+    report_names(study)
+
+
+def report_names(study: Study) -> None:
+    names = Counter((v.original, v.alteration) for p in study.patients for v in p.variants)
+    for (original, current), count in sorted(names.items()):
+        if is_date(current):
+            study.note("variants whose gene a spreadsheet turned into a date", current, count)
+        elif original and original != meaning_of(current).gene:
+            study.note("variants renamed", f"{original} is {current}", count)
+
+
+def call_drivers(
+    study: Study,
+    options: Options,
+    own_calls: bool,
+    measured: Mapping[str, frozenset[str]] | None = None,
+) -> None:
+    """`own_calls`: the input's own drivers stand, less any that are off the user's list.
+
+    `measured` gives the alterations that each patient was tested for, if the input says.
+    """
+    rename(study, options)
+    drivers = options.drivers
+    variants = [variant for patient in study.patients for variant in patient.variants]
+    if not own_calls or drivers.given:
+        for variant in variants:
+            variant.driver = drivers.is_driver(variant)
+    called = {variant.alteration for variant in variants if variant.driver}
+
+    if measured is not None:
+        _cover_measured(study, options, measured)
+        return
+    panels = GenePanels(options)
+    seen = {variant.alteration for variant in variants}
+    if own_calls and not panels.default:
+        panel, covered = REPORTED, called
+        study.note(f"patients assayed with {panel}", f"{len(called)} drivers", len(study.patients))
+    else:
+        panel = panels.assay_of_unnamed(seen)
+        covered = called | panels.covered(panel, {meaning_of(name).kind for name in seen}, seen)
+        panels.describe(study, panel, len(study.patients))
+    study.panels[panel] = sorted(covered)
+    for patient in study.patients:
+        patient.panels = [panel]
+
+
+def _cover_measured(study: Study, options: Options, measured: Mapping[str, frozenset[str]]) -> None:
+    def callable_among(written: frozenset[str]) -> set[str]:
+        names = set(map(options.symbols.name, written))
+        return set(filter(options.drivers.could_call, names)) if options.drivers.given else names
+
+    distinct = {written: callable_among(written) for written in set(measured.values())}
+    everything = set().union(*distinct.values())
+    for patient in study.patients:
+        covered = distinct[measured[patient.id]]
+        patient.panels = [panel_less(REPORTED, everything - covered)]
+        study.panels.setdefault(patient.panels[0], sorted(covered))
+    study.note(f"patients assayed with {REPORTED}", f"{len(everything)} drivers", len(measured))

@@ -1,0 +1,161 @@
+"""ASCETIC's single biopsies: a 0/1 matrix, a CCF matrix and a table of read counts, or any one."""
+
+import re
+from pathlib import Path
+
+from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.files import Files
+from evotrail.loaders.options import Options
+from evotrail.loaders.table import collect, find_header, from_header, read_table, top_rows
+from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
+from evotrail.model.clones import gather_clones
+from evotrail.model.errors import Faults, InputError, require
+from evotrail.model.study import Patient, Sample, Source, Study, Variant
+
+READ_COUNTS = {
+    "sample": ["SAMPLE_ID"],
+    "gene": ["GENE_ID"],
+    "ref": ["REF_COUNT"],
+    "alt": ["ALT_COUNT"],
+}
+_OPTIONAL = {"copies": ["COPY_NUMBER"], "ccf": ["CCF_ESTIMATE"]}
+_VALUE = re.compile(
+    r"[01]([.,]0*)?|(?P<part>[01]?[.,]\d+|\d[.,]?\d*e-\d+)|(?P<large>[\d.,]+%?)", re.I
+)
+
+Matrix = dict[str, dict[str, float]]  # by patient, then by gene, for the genes that have a value
+
+
+def matrix_kind(rows: list[list[str]], file_name: str) -> str | None:
+    """From a file's first rows: whether it is a matrix of patients by genes."""
+    body = [cells[1:] for cells in from_header(rows)[1:]]
+    values = [
+        _VALUE.fullmatch(c.strip()) for cells in body for c in cells if not is_missing(c.strip())
+    ]
+    fractions = [v for v in values if v and (not v["large"] or "ccf" in file_name)]
+    if (
+        not values
+        or _VALUE.fullmatch(from_header(rows)[0][-1])
+        or len(fractions) < 0.9 * len(values)
+    ):
+        return None
+    return "ccf-matrix" if any(v["part"] or v["large"] for v in fractions) else "binary-matrix"
+
+
+def read(files: Files, options: Options) -> Study:
+    binary = files.optional("binary-matrix", "binary")
+    ccfs = files.optional("ccf-matrix", "ccf")
+    counts = files.optional("read-counts")
+    require(binary or ccfs or counts, f"{files.root} holds no matrix and no read counts.")
+    study, faults = Study([]), Faults()
+    matrix = read_matrix(ccfs) if ccfs else {}
+    if counts:
+        study.patients = _read_counts(counts, faults)
+    patients = {patient.id: patient for patient in study.patients}
+    for name, values in matrix.items():
+        patient = patients.get(name) or Patient(name, "ccf", [Sample(name)])
+        study.patients += [] if name in patients else [patient]
+        known = {variant.alteration for variant in patient.variants}
+        patient.variants += [
+            Variant(gene, "", True, ccf=(ccf,))
+            for gene, ccf in values.items()
+            if ccf and gene not in known
+        ]
+    rescale_ccfs(study, ccfs or counts, faults)
+    faults.refuse_if_any()
+    for patient in study.patients:
+        _make_levels(patient)
+
+    measured = None
+    if binary or ccfs:
+        measured = add_presence(
+            study,
+            read_matrix(binary) if binary else matrix,
+            "ccf" if ccfs or counts else "presence",
+        )
+    for patient in study.patients:
+        patient.samples = [Sample(patient.id)]
+    call_drivers(study, options, own_calls=True, measured=measured)
+    return study
+
+
+def read_matrix(path: Path) -> Matrix:
+    tops = next((rows for rows in top_rows(path) if matrix_kind(rows, "ccf")), [])
+    first = from_header(tops)[:1]
+    found = find_header(path, lambda cells: [cells] == first or (not first and len(cells) > 2))
+    if found is None:
+        raise InputError(f"{path} has no header that names the genes.")
+    header, rows = found
+    body = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+    if body and header[0] and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
+        header = ["", *header]  # R writes no heading over the row names
+    genes = [gene for gene in header[1:] if gene]
+    require(len(set(genes)) == len(genes), f"{path} has two columns for one gene.")
+    positions = {name: position for position, name in enumerate(header) if position and name}
+    table = collect(path, header, iter(body), {"\0id": 0, **positions})
+    matrix: Matrix = {}
+    faults = Faults()
+    for line, name, *cells in table.rows("\0id", *genes):
+        try:
+            if not name or name in matrix:
+                raise ValueError("each row needs an id of its own")
+            values = ((gene, fraction(cell, gene)) for gene, cell in zip(genes, cells, strict=True))
+            matrix[name] = {gene: value for gene, value in values if value is not None}
+        except ValueError as error:
+            faults.add(str(error), path, line, name)
+    faults.refuse_if_any()
+    return matrix
+
+
+def add_presence(study: Study, matrix: Matrix, source: Source) -> dict[str, frozenset[str]]:
+    """Adds the matrix's other patients and alterations. Returns what each was tested for."""
+    patients = {patient.id: patient for patient in study.patients}
+    require(
+        not patients or not matrix.keys().isdisjoint(patients),
+        f"The files share no patient: one has {next(iter(matrix), '')!r}, and another "
+        f"{next(iter(patients), '')!r}.",
+    )
+    everything = frozenset().union(*matrix.values())
+    for name, values in matrix.items():
+        patient = patients.setdefault(name, Patient(name, source))
+        known = {variant.alteration for variant in patient.variants}
+        patient.variants += [
+            Variant(g, "", True) for g, v in values.items() if v and g not in known
+        ]
+    study.patients = list(patients.values())
+    return {
+        name: frozenset(matrix.get(name, everything)) | patient.drivers()
+        for name, patient in patients.items()
+    }
+
+
+def _read_counts(path: Path, faults: Faults) -> list[Patient]:
+    table = read_table(path, READ_COUNTS, _OPTIONAL)
+    patients: dict[str, Patient] = {}
+    for line, name, gene, *cells in table.rows(*READ_COUNTS, *_OPTIONAL):
+        try:
+            ref, alt = count(cells[0], "REF_COUNT"), count(cells[1], "ALT_COUNT")
+            copies, ccf = (
+                fraction(cells[2], "COPY_NUMBER") or 2.0,
+                fraction(cells[3], "CCF_ESTIMATE"),
+            )
+            if not name or not gene:
+                raise ValueError("SAMPLE_ID and GENE_ID cannot be empty")
+        except ValueError as error:
+            faults.add(str(error), path, line, name)
+            continue
+        variant = Variant(gene, "", True, ccf=() if ccf is None else (ccf,))
+        if alt is not None and ref is not None and alt + ref:
+            variant.alt_reads, variant.ref_reads, variant.copies = (alt,), (ref,), (copies,)
+            variant.ccf = variant.ccf or (min(1.0, copies * alt / (alt + ref)),)
+        patients.setdefault(name, Patient(name, "ccf", [Sample(name)])).variants.append(variant)
+    return list(patients.values())
+
+
+def _make_levels(patient: Patient) -> None:
+    """Alterations of equal CCF form a clone."""
+    levels = sorted({v.ccf for v in patient.variants if any(v.ccf)}, reverse=True)
+    names = {ccf: str(number) for number, ccf in enumerate(levels, 1)}
+    for variant in patient.variants:
+        variant.clone = names.get(variant.ccf)
+    gather_clones(patient, ["1"])

@@ -1,0 +1,95 @@
+"""COMPASS's tree of point mutations and copy-number changes, as JSON or Graphviz."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.files import Files, patient_named_by
+from evotrail.loaders.formats.given_trees import parents_of, set_trees
+from evotrail.loaders.options import Options
+from evotrail.loaders.text import read_text
+from evotrail.model.errors import Faults
+from evotrail.model.study import Patient, Study, Variant
+
+_CHANGE = re.compile(r"(\+|-|gain |loss |cnloh |cnv\+1 |cnv-1 )([^\s:]+).*", re.IGNORECASE)
+_KINDS = {"+": "amp", "gain": "amp", "cnv+1": "amp", "-": "del", "loss": "del", "cnv-1": "del"}
+
+
+class _Node(msgspec.Struct):
+    name: str
+    parent: str
+    SNV: list[str] = []
+    CNV: list[str] = []
+    CNA: list[str] = []
+    CNLOH: list[str] = []
+
+
+class _Tree(msgspec.Struct):
+    nodes: list[_Node]
+
+
+def read(files: Files, options: Options) -> Study:
+    # JSON sorts after Graphviz and so wins: it has the non-coding variants too.
+    paths = {path.with_suffix(""): path for path in files.all("compass")}
+    study, faults = Study([]), Faults()
+    for path in paths.values():
+        name = patient_named_by(path).removesuffix("_tree")
+        try:
+            text = read_text(path)
+            nodes = (
+                _graphviz(text)
+                if path.suffix == ".gv"
+                else msgspec.json.decode(text, type=_Tree).nodes
+            )
+            study.patients.append(_patient(name, nodes))
+        except (ValueError, msgspec.DecodeError) as error:
+            faults.add(str(error), path, patient=name)
+    faults.refuse_if_any()
+    call_drivers(study, options, own_calls=False)
+    return study
+
+
+def _patient(name: str, nodes: list[_Node]) -> Patient:
+    parents = parents_of((None if node.parent == "-" else node.parent, node.name) for node in nodes)
+    if len(parents) != len(nodes) or not nodes:
+        raise ValueError("each node must be listed once, with a parent that is listed")
+    patient = Patient(name, "tree", variants=[v for node in nodes for v in _variants(node)])
+    # The root stands for normal cells, unless it holds an event in a gene's coding part.
+    coding = {variant.clone for variant in patient.variants if not variant.effect}
+    normal = {node for node, parent in parents.items() if parent is None} - coding
+    tumour = {
+        n: None if parent in normal else parent for n, parent in parents.items() if n not in normal
+    }
+    if tumour:
+        set_trees(patient, [(tumour, 1.0)])
+    else:
+        for variant in patient.variants:
+            variant.clone = None
+    return patient
+
+
+def _variants(node: _Node) -> Iterator[Variant]:
+    for text in node.SNV:
+        gene, _, change = text.partition(" ")
+        silent = re.search("intron|intergenic|synonymous|utr|silent|=", change, re.IGNORECASE)
+        protein = change if change.startswith("p.") else ""
+        yield Variant(gene, text, clone=node.name, effect=change if silent else "", protein=protein)
+    for text in [*node.CNV, *node.CNA, *(f"CNLOH {region}" for region in node.CNLOH)]:
+        found = _CHANGE.fullmatch(text)
+        if found is None:
+            raise ValueError(f"the copy-number event {text!r} is not understood")
+        kind = _KINDS.get(found[1].strip().lower(), "CNLOH")
+        yield Variant(f"{found[2]} {kind}", text, clone=node.name)
+
+
+def _graphviz(text: str) -> list[_Node]:
+    parents = {child: f"Node {parent}" for parent, child in re.findall(r"(\d+) -> (\d+)", text)}
+    nodes = []
+    for number, label in re.findall(r"(?m)^(\d+)\[label=<(.*)>\];", text):
+        events = [re.sub(r"</?B>|\s*\(chr\w+\)", "", event) for event in label.split("<br/>")]
+        changes = [event for event in events if _CHANGE.fullmatch(event)]
+        points = [event for event in events if event.strip() and event not in changes]
+        nodes.append(_Node(f"Node {number}", parents.get(number, "-"), points, changes))
+    return nodes

@@ -1,0 +1,35 @@
+"""PyClone's table of loci, and PyClone-VI's results."""
+
+from collections import defaultdict
+
+from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.files import Files, patient_named_by
+from evotrail.loaders.formats.clusters import (
+    GENE_COLUMN,
+    Measurement,
+    clustered_patient,
+    clustered_study,
+)
+from evotrail.loaders.options import Options
+from evotrail.loaders.table import read_table
+from evotrail.model.errors import Faults
+from evotrail.model.study import Study
+
+_IDS = {"mutation": ["mutation_id"], "sample": ["sample_id"]}
+REQUIRED = _IDS | {"cluster": ["cluster_id"], "ccf": ["cellular_prevalence"]}
+INPUT = _IDS | {"alt": ["alt_counts"], "ref": ["ref_counts"]}
+
+
+def read(files: Files, options: Options) -> Study:
+    faults = Faults()
+    patients = []
+    for path in files.all("pyclone"):
+        table = read_table(path, REQUIRED, GENE_COLUMN | {"patient": ["patient_id", "patient"]})
+        rows = defaultdict(list)
+        in_name = patient_named_by(path)
+        for name, row in zip(table["patient"], table.rows(*REQUIRED, "gene"), strict=True):
+            rows[name or in_name].append(Measurement(*row))
+        patients += [clustered_patient(n, own, path, options, faults) for n, own in rows.items()]
+    study = clustered_study(patients, files.root, faults, infer_trunk=True)
+    call_drivers(study, options, own_calls=False)
+    return study

@@ -1,0 +1,78 @@
+"""SCITE's mutation trees, as Graphviz or as Newick with the gene names beside it."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.files import Files, patient_named_by
+from evotrail.loaders.formats.clusters import alteration_in
+from evotrail.loaders.formats.given_trees import Parents, parents_of, set_trees
+from evotrail.loaders.formats.newick_trees import read_newick
+from evotrail.loaders.options import Options
+from evotrail.loaders.text import numbered_lines, read_text
+from evotrail.model.errors import Faults
+from evotrail.model.study import Patient, Study, Variant
+
+_OPTIMUM = re.compile(r"_(ml|map)\d+$")  # SCITE numbers the trees that tie
+
+
+def read(files: Files, options: Options) -> Study:
+    # Where both exist, Newick is the safer: Graphviz merges two hits that share a name.
+    paths = {path.with_suffix(""): path for path in files.all("scite")}
+    for path in files.all("newick"):
+        if _names_file(path, files) or path.with_suffix("") not in paths:
+            paths[path.with_suffix("")] = path
+    by_patient = defaultdict(list)
+    for path in sorted(paths.values()):
+        by_patient[_OPTIMUM.sub("", patient_named_by(path))].append(path)
+
+    study, faults = Study([]), Faults()
+    for name, own in by_patient.items():
+        try:
+            trees = [_graphviz(p) if p.suffix == ".gv" else _numbered(p, files) for p in own]
+            labels = {node: node.partition(" #")[0] for node in trees[0]}
+            variants = [
+                Variant(alteration_in(label, name, options), label, clone=node)
+                for node, label in labels.items()
+            ]
+            study.patients.append(Patient(name, "tree", variants=variants))
+            set_trees(study.patients[-1], [(tree, 1.0) for tree in trees])
+        except ValueError as error:
+            faults.add(str(error), own[0], patient=name)
+    faults.refuse_if_any()
+    call_drivers(study, options, own_calls=False)
+    return study
+
+
+def _graphviz(path: Path) -> Parents:
+    # Cells, if attached, follow a second line of node styles.
+    mutations = re.split(r"(?m)^\s*node \[", read_text(path))[:2]
+    edges = re.findall(r'"?([^\s";]+)"?\s*->\s*"?([^\s";]+)', "".join(mutations))
+    if not edges:
+        raise ValueError("it holds no edge")
+    parents = parents_of(edges)
+    roots = {node for node, parent in parents.items() if parent is None}
+    return {
+        n: None if parent in roots else parent for n, parent in parents.items() if n not in roots
+    }
+
+
+def _names_file(path: Path, files: Files) -> Path | None:
+    return files.beside(path, f"{_OPTIMUM.sub('', path.stem)}.geneNames")
+
+
+def _numbered(path: Path, files: Files) -> Parents:
+    listing = _names_file(path, files)
+    if listing is None:
+        raise ValueError("its nodes are numbers, and no .geneNames file is beside it")
+    names = [name for _, name in numbered_lines(listing)]
+    labels = {
+        str(n): f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)
+    }
+    parents = read_newick(path)
+    if parents.keys() != labels.keys():
+        raise ValueError(
+            f"its nodes are not the numbers of the {len(names)} names in {listing.name}"
+        )
+    return {labels[node]: parent and labels[parent] for node, parent in parents.items()}

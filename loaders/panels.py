@@ -1,0 +1,86 @@
+"""Which genes were assayed."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from evotrail.loaders.options import Options
+from evotrail.loaders.text import numbered_lines
+from evotrail.model.errors import require
+from evotrail.model.names import meaning_of
+from evotrail.model.study import Study, digest_of
+
+EXOME_GENES = 1_000  # more than any targeted panel holds
+EXOME = "exome"
+UNNAMED = "unnamed panel"
+_EXOME_NAMES = ("exome", "wes", "wxs", "wgs", "genome", "whole_exome_seq", "whole_genome_seq")
+
+
+class GenePanels:
+    """Panels' gene lists, and the assay of samples that name none."""
+
+    def __init__(self, options: Options, files: Iterable[Path] = ()) -> None:
+        self._options = options
+        self.genes: dict[str, set[str]] = {}
+        self.default: str | None = None
+        for path in files:
+            self._read(path, None)
+        for given in options.panels:
+            name, equals, file = given.partition("=")
+            if is_exome(given):
+                self.default = EXOME
+            elif equals and not Path(given).exists():
+                self._read(Path(file).expanduser(), name)
+            else:
+                self.default = self._read(Path(given).expanduser(), None)
+
+    def assay_of_unnamed(self, seen: Collection[str]) -> str:
+        genes = sum(meaning_of(name).kind == "mutation" for name in seen)
+        return self.default or (EXOME if genes >= EXOME_GENES else UNNAMED)
+
+    def holds(self, panel: str, gene: str) -> bool:
+        """False only if the panel is known to lack the gene."""
+        return panel not in self.genes or gene in self.genes[panel]
+
+    def covered(self, panel: str, kinds: Collection[str], seen: set[str]) -> set[str]:
+        """The drivers of these kinds that the panel could call. `seen` were altered on it."""
+        drivers = self._options.drivers
+        genes = {meaning_of(name).gene for name in seen} | self.genes.get(panel, set())
+        names = drivers.alterations | drivers.variants.keys()
+        if drivers.everything:
+            suffixes = ("", " amp", " del", " fusion")
+            names = seen | {f"{gene}{suffix}" for gene in genes if gene for suffix in suffixes}
+        return {
+            name
+            for name in names
+            for kind, gene in [meaning_of(name)]
+            if kind in kinds and (panel == EXOME or name in seen or (gene and gene in genes))
+        }
+
+    def describe(self, study: Study, panel: str, patients: int) -> None:
+        if panel == EXOME:
+            how = "every gene"
+        elif panel in self.genes:
+            how = f"{len(self.genes[panel])} genes"
+        else:
+            how = "no gene list, so only genes seen altered on it count; give one with --panel"
+        study.note(f"patients assayed with {panel}", how, patients)
+
+    def _read(self, path: Path, name: str | None) -> str:
+        """cBioPortal's panel file, or any list of symbols."""
+        lines = [line for _, line in numbered_lines(path) if line[0] != "#"]
+        fields = {key: value.strip() for key, _, value in (line.partition(":") for line in lines)}
+        words = re.split(r'[\s,;"]+', fields.get("gene_list") or " ".join(lines))
+        name = name or fields.get("stable_id") or path.stem
+        self.genes[name] = set(map(self._options.symbols.name, filter(None, words)))
+        require(self.genes[name], f"{path} lists no gene.")
+        return name
+
+
+def is_exome(name: str) -> bool:
+    return name.lower() in _EXOME_NAMES
+
+
+def panel_less(name: str, unknown: Collection[str]) -> str:
+    """A name for a panel in a patient for whom some of it is unknown."""
+    return f"{name} less {len(unknown)} ({digest_of(sorted(unknown))[:6]})" if unknown else name

@@ -1,0 +1,103 @@
+"""High-level copy-number calls and fusions."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from evotrail.loaders.portal.calls import Call
+from evotrail.loaders.table import find_header, key_of, read_table
+from evotrail.loaders.values import is_missing, number
+from evotrail.model.errors import Faults, InputError
+from evotrail.model.study import Study
+
+_NOT_SAMPLES = ("hugosymbol", "entrezgeneid", "cytoband", "locusid", "")
+_KINDS = {-2: "del", -1.5: "del", -1: "", 0: "", 1: "", 2: "amp"}
+
+
+class CopyNumbers(NamedTuple):
+    calls: list[Call]
+    genes: set[str] | None  # None: the file lists only what is altered
+    unknown: dict[str, set[str]]  # for each sample, the genes with no value
+
+
+def read_copy_numbers(path: Path) -> CopyNumbers:
+    """Streams the matrix, which has tens of millions of cells in a genome-wide study."""
+    found = find_header(path, lambda cells: "hugosymbol" in map(key_of, cells))
+    if found is None:
+        raise InputError(f"{path} has no column named Hugo_Symbol.")
+    header, rows = found
+    gene_column = list(map(key_of, header)).index("hugosymbol")
+    samples = {n: name for n, name in enumerate(header) if key_of(name) not in _NOT_SAMPLES}
+    calls, genes = [], set()
+    unknown: dict[str, set[str]] = {sample: set() for sample in samples.values()}
+    faults = Faults()
+    for line, cells in rows:
+        cells += [""] * (len(header) - len(cells))
+        gene = cells[gene_column].strip()
+        if not gene or gene[0] == "#":
+            continue
+        genes.add(gene)
+        for column in [n for n in samples if cells[n] not in ("0", "1", "-1")]:
+            try:
+                kind = _kind(cells[column].strip())
+            except ValueError as error:
+                faults.add(str(error), path, line, samples[column])
+                break
+            if kind is None:
+                unknown[samples[column]].add(gene)
+            elif kind:
+                calls.append(Call(samples[column], f"{gene} {kind}", line=line))
+    faults.refuse_if_any()
+    return CopyNumbers(calls, genes, unknown)
+
+
+def read_long_copy_numbers(path: Path) -> CopyNumbers:
+    table = read_table(path, {"gene": ["Hugo_Symbol"], "sample": ["Sample_Id"], "value": ["Value"]})
+    faults = Faults()
+    calls = []
+    for line, gene, sample, value in table.rows("gene", "sample", "value"):
+        try:
+            if gene and (kind := _kind(value)):
+                calls.append(Call(sample, f"{gene} {kind}", line=line))
+        except ValueError as error:
+            faults.add(str(error), path, line, sample)
+    faults.refuse_if_any()
+    return CopyNumbers(calls, None, {sample: set() for sample in table["sample"]})
+
+
+@cache
+def _kind(text: str) -> str | None:
+    value = number(text, "a copy-number call")
+    if value is not None and value not in _KINDS:
+        raise ValueError(f"a copy-number call must be -2, -1.5, -1, 0, 1 or 2, not {text}")
+    return None if value is None else _KINDS[value]
+
+
+def read_fusions(path: Path, study: Study) -> list[Call]:
+    """The new layout has a row for each event, the old one a row for each partner."""
+    table = read_table(
+        path,
+        {"sample": ["Sample_Id", "Tumor_Sample_Barcode"]},
+        {
+            "first": ["Site1_Hugo_Symbol", "Hugo_Symbol"],
+            "second": ["Site2_Hugo_Symbol"],
+            "event": ["Event_Info", "Fusion"],
+            "status": ["SV_Status"],
+        },
+    )
+    calls = []
+    for line, sample, *genes, event, status in table.rows(
+        "sample", "first", "second", "event", "status"
+    ):
+        partners = sorted({gene for gene in genes if not is_missing(gene)})
+        words = event.lower()
+        within_gene = "intragenic" in words or "within transcript" in words or "antisense" in words
+        is_fusion = not within_gene and (
+            "fusion" in words or len(partners) > 1 or "second" not in table
+        )
+        if status.lower() == "germline" or not (is_fusion and partners and sample):
+            study.leave_out("structural variants that are no somatic fusion", f"row {line}")
+        else:
+            name = "::".join(partners) if len(partners) > 1 else event
+            calls += [Call(sample, f"{gene} fusion", name, line=line) for gene in partners]
+    return calls

@@ -1,0 +1,88 @@
+"""Finds a portal study's tables, through its meta files where it has them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evotrail.loaders.files import Files
+from evotrail.loaders.table import read_table
+from evotrail.loaders.text import numbered_lines
+from evotrail.loaders.values import is_missing
+from evotrail.model.errors import require
+
+MUTATIONS, COPY_NUMBER, FUSIONS = "mutations", "copy number", "fusions"
+
+_PROFILES = {
+    ("MUTATION_EXTENDED", "MAF"): "maf",
+    ("COPY_NUMBER_ALTERATION", "DISCRETE"): "cna",
+    ("COPY_NUMBER_ALTERATION", "DISCRETE_LONG"): "cna-long",
+    ("STRUCTURAL_VARIANT", "SV"): "sv",
+    ("FUSION", "FUSION"): "fusions",
+}
+_ASSAY_OF = {
+    "maf": MUTATIONS,
+    "cna": COPY_NUMBER,
+    "cna-long": COPY_NUMBER,
+    "sv": FUSIONS,
+    "fusions": FUSIONS,
+}
+_CASE_LISTS = {"sequenced": MUTATIONS, "cna": COPY_NUMBER, "sv": FUSIONS}
+_MATRIX_COLUMNS = {
+    MUTATIONS: ["mutations"],
+    COPY_NUMBER: ["cna", "gistic", "cna_rae", "cna_consensus"],
+    FUSIONS: ["structural_variants", "fusion"],
+}
+
+
+@dataclass
+class Layout:
+    tables: dict[str, list[Path]]  # by kind
+    cancer_type: str | None = None
+    profiled: dict[str, set[str]] = field(default_factory=dict)  # samples, by assay
+    panels: dict[str, dict[str, str]] = field(default_factory=dict)  # by assay, then sample
+    panel_for_all: dict[str, str] = field(default_factory=dict)  # by assay
+
+
+def find_layout(files: Files) -> Layout:
+    studies = [path for path in files.kinds.get("meta", []) if path.name.startswith("meta_study")]
+    require(len(studies) <= 1, f"{files.root} holds {len(studies)} studies; load them one by one.")
+    layout = Layout({})
+    for path in files.all("meta"):
+        meta = _fields(path)
+        layout.cancer_type = meta.get("type_of_cancer", layout.cancer_type)
+        kind = _PROFILES.get((meta.get("genetic_alteration_type", ""), meta.get("datatype", "")))
+        if kind:
+            name = Path(meta.get("data_filename", "")).name or "data"
+            table = files.beside(path, name, f"{name}.gz")
+            require(
+                table, f"{path} names {name}, which is missing. Restore it, or remove {path.name}."
+            )
+            layout.tables.setdefault(kind, [Path(str(table))])
+            if "gene_panel" in meta:
+                layout.panel_for_all[_ASSAY_OF[kind]] = meta["gene_panel"]
+    for kind in _ASSAY_OF:
+        found = files.kinds.get(kind, [])
+        # Portals keep other annotations of the same calls beside the main table.
+        main = [
+            p
+            for p in found
+            if p.name.split(".")[0] in ("data_mutations", "data_mutations_extended")
+        ]
+        layout.tables.setdefault(kind, main[:1] or found)
+        files.used.update(layout.tables[kind])
+    require(layout.tables["maf"], f"{files.root} holds no MAF.")
+
+    for path in files.all("case-list"):
+        meta = _fields(path)
+        if assay := _CASE_LISTS.get(meta.get("stable_id", "").rpartition("_")[2]):
+            layout.profiled[assay] = set(meta["case_list_ids"].split("\t")) - {""}
+    if matrix := files.optional("panel-matrix"):
+        columns = read_table(matrix, {"sample": ["SAMPLE_ID"]}, _MATRIX_COLUMNS)
+        for assay in _MATRIX_COLUMNS:
+            rows = columns.rows("sample", assay)
+            layout.panels[assay] = {s: panel for _, s, panel in rows if not is_missing(panel)}
+    return layout
+
+
+def _fields(path: Path) -> dict[str, str]:
+    pairs = (line.partition(":") for _, line in numbered_lines(path))
+    return {name.strip(): value.strip() for name, _, value in pairs}

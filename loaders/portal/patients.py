@@ -1,0 +1,85 @@
+"""Joins a patient's calls into variants, with a value for each sample."""
+
+from collections import defaultdict
+
+from evotrail.loaders.options import Options
+from evotrail.loaders.portal.assays import Assays
+from evotrail.loaders.portal.calls import Call
+from evotrail.model.names import meaning_of
+from evotrail.model.study import Patient, Study, Variant
+
+_PURITY_COLUMNS = ["clinical_purity", "tumor_purity", "tumour_purity", "purity_absolute"]
+_PURITY_COLUMNS += ["absolute_purity", "tumour_content", "tumor_content"]
+
+
+def add_variants(
+    patient: Patient, calls: list[Call], assays: Assays, options: Options, study: Study
+) -> None:
+    def preferred(call: Call) -> tuple[object, ...]:
+        """Of two isoforms' rows: a driver first, then the plain symbol, then the deeper."""
+        name = options.symbols.name(call.written)
+        driver = options.drivers.is_driver(Variant(name, call.variant, effect=call.effect))
+        depth = (call.alt or 0) + (call.ref or 0)
+        return not driver, name != call.written, -depth, str(call[:-1])
+
+    rows = defaultdict(list)
+    for call in calls:
+        placed = ":" in call.variant and "::" not in call.variant
+        unnamed = not call.variant and call.alt is not None  # nothing says that two rows are one
+        name = "" if placed else options.symbols.name(call.written)
+        rows[name, call.variant, call.line if unnamed and len(patient.samples) == 1 else 0].append(
+            call
+        )
+
+    supplied = any(call.ccf is not None for call in calls)
+    counted = any(call.alt for call in calls)
+    patient.source = "ccf" if supplied else "reads" if counted else "presence"
+    for same in rows.values():
+        by_sample: dict[str, Call] = {}
+        for call in sorted(same, key=preferred) if len(same) > 1 else same:
+            if by_sample.setdefault(call.sample, call) is not call:
+                kind = meaning_of(options.symbols.name(call.written)).kind
+                study.leave_out(f"the same {kind} again", f"row {call.line}")
+        patient.variants.append(_variant(patient, by_sample, assays, options))
+
+
+def _variant(patient: Patient, calls: dict[str, Call], assays: Assays, options: Options) -> Variant:
+    first = next(iter(calls.values()))
+    name = options.symbols.name(first.written)
+    variant = Variant(name, first.variant, effect=first.effect, protein=first.protein)
+    variant.original = first.written if name != first.written else ""
+    variant.driver = options.drivers.is_driver(variant)
+    own = [calls.get(sample.id) for sample in patient.samples]
+    if len(own) > 1:
+        variant.seen_in = tuple(call.sample for call in own if call)
+    if any(call.alt is not None for call in calls.values()):
+        variant.alt_reads = tuple((call and call.alt) or 0 for call in own)
+        variant.ref_reads = tuple((call and call.ref) or 0 for call in own)
+    if any(call.ccf is not None for call in calls.values()):
+        variant.ccf = tuple(call.ccf if call else None for call in own)
+    if variant.alt_reads or variant.ccf:
+        variant.copies = tuple(
+            2.0 if call or assays.could_show(sample.id, name) else None
+            for sample, call in zip(patient.samples, own, strict=True)
+        )
+    return variant
+
+
+def use_clinical(study: Study) -> None:
+    """Takes what CCFs depend on from the clinical values: stated purity, and a man's one X."""
+    stated = []
+    for patient in study.patients:
+        if patient.source != "reads":
+            continue
+        for sample in patient.samples:
+            values = (patient.clinical if len(patient.samples) == 1 else {}) | sample.clinical
+            purity = next((values[name] for name in _PURITY_COLUMNS if name in values), None)
+            if isinstance(purity, int | float) and 0 < purity <= 100:
+                stated.append((sample, purity))
+        if patient.sex() == "male":
+            for variant in patient.variants:
+                if variant.variant.startswith(("X:", "Y:")):
+                    variant.copies = tuple(copies and 1.0 for copies in variant.copies)
+    for sample, purity in stated:
+        sample.stated_purity = purity / 100 if purity > 1 else float(purity)
+    study.note("samples with a stated purity", count=len(stated))

@@ -1,0 +1,40 @@
+"""Which patient each sample belongs to."""
+
+import re
+from collections.abc import Iterable
+
+from evotrail.loaders.clinical.attach import matching, shortenings
+from evotrail.loaders.clinical.tables import ClinicalTable
+
+_REGISTERED = re.compile(r"(TCGA-\w\w-\w{4}|P-\d{7})-.+")  # TCGA's and MSK's sample barcodes
+
+
+def owners_of(
+    sampled: Iterable[str],
+    stated: dict[str, str],
+    own: list[ClinicalTable],
+    given: list[ClinicalTable],
+) -> tuple[dict[str, str], set[str]]:
+    """Each sample's patient, and all patients.
+
+    The study's `own` tables list its people, sequenced or not. `given` tables add no one.
+    """
+    rows = [row for table in own + given for row in table.rows]
+    listed = {row.sample: row.patient for row in rows if row.sample}
+    patients = {row.patient.casefold(): row.patient for row in rows if row.patient}
+    samples = sorted(sampled)
+    matches = matching(samples, listed)
+    by_table = {sample: listed[name] for name, ours in matches.items() for sample in ours}
+
+    def owner(sample: str) -> str:
+        named = (patients[part] for part in shortenings(sample) if part in patients)
+        registered = _REGISTERED.fullmatch(sample)
+        found = stated.get(sample) or by_table.get(sample) or listed.get(sample) or next(named, "")
+        return found or (registered[1] if registered else sample)
+
+    owners = {sample: owner(sample) for sample in samples}
+    own_rows = [row for table in own for row in table.rows]
+    owners |= {r.sample: owner(r.sample) for r in own_rows if r.sample and r.sample not in matches}
+    people = set(owners.values())
+    named_alone = {row.patient for row in own_rows if row.patient and not row.sample}
+    return owners, people | (named_alone - matching(people, named_alone).keys())
