@@ -30,7 +30,7 @@ def same_people(
     if identical or (p < SIGNIFICANT and gain > FAR_BETTER):
         found = dict.fromkeys(equal, "the studies' equal ids agree")
     else:
-        refuted = len(equal) >= ENOUGH_TO_REFUTE and gain < FAR_BETTER / 3
+        refuted = len(equal) >= ENOUGH_TO_REFUTE and gain <= FAR_BETTER
         found = _one_by_one(
             [(ours[name], theirs[name]) for name in equal], [*first, *second], refuted
         )
@@ -89,19 +89,18 @@ def _one_by_one(
             private and 2 * len(shared) >= min(len(a.fingerprint), len(b.fingerprint)) + 1
         ):
             found[a.id] = "a variant that no one else has"
-        elif not ids_refuted and not (
-            a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)
-        ):
-            common = set(a.samples).intersection(b.samples)
-            if any(samples[name] == 2 and _is_barcode(name, a.id) for name in common):
+        elif not (a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)):
+            common = [name for name in set(a.samples).intersection(b.samples) if samples[name] == 2]
+            if any(_is_barcode(name, a.id, ids_refuted) for name in common):
                 found[a.id] = "a sample id that no one else has"
     return found
 
 
-def _is_barcode(sample: str, patient: str) -> bool:
-    """S1, or P1_T for patient P1, could be anyone's."""
-    digits = len(re.findall(r"\d", sample))
-    return sample.startswith("TCGA-") or (sample != patient and digits >= 4)
+def _is_barcode(sample: str, patient: str, ids_refuted: bool) -> bool:
+    """S1 could be anyone's, and a name built from the patient's id says little more than the id."""
+    if patient in sample and (ids_refuted or sample == patient):
+        return sample.startswith("TCGA-")
+    return len(re.findall(r"\d", sample)) >= 4
 
 
 def link_people(direct: list[Link], records: dict[tuple[str, str], Record]) -> list[Link]:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
-GROUPS = ["revolver"]
+GROUPS = ["revolver", "loading"]
 
 
 def main() -> None:

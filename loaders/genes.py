@@ -30,6 +30,7 @@ _PROTEIN_CHANGING = re.compile(
     r"protein_?altering",
     re.IGNORECASE,
 )
+_VARIANT = re.compile(r"p\..+|[A-Z]\d{2,}\D.*|(chr)?(\d+|[XY]):.*|.*:.*:.*")
 _EVENT = re.compile(r"(.+?)[ _]?(amp|del|fusion)|(amp|del)\((.+)\)", re.IGNORECASE)
 _DATE = re.compile(
     r"\d{1,2}[-/. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|"
@@ -171,7 +172,7 @@ def _entries(path: Path) -> Iterator[tuple[int, str, str, str]]:
         words = [word.strip('"') for word in re.split(r"[\s,;]+", text.partition("#")[0]) if word]
         if len(words) == 2 and words[1].lower() in ("amp", "del", "fusion"):
             yield line, " ".join(words), "", ""
-        elif len(words) == 2 and re.fullmatch(r"p\..+|[A-Z]\d{2,}\D.*|.*:.*", words[1]):
+        elif len(words) == 2 and _VARIANT.fullmatch(words[1]):
             yield line, words[0], words[1], ""
         else:
             for gene, _, variant in (word.partition(":") for word in words):

@@ -27,6 +27,7 @@ def write_config(folder: Path, bolt_port: int, http_port: int) -> None:
         "server.bolt.advertised_address": f":{bolt_port}",
         "server.http.listen_address": f":{http_port}",
         "server.http.advertised_address": f":{http_port}",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": 0,  # else a stop takes 10 s
         "server.memory.pagecache.size": psutil.virtual_memory().total // 4,
         "dbms.security.http_static_content_security_policy_header": policy,
     }

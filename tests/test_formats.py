@@ -88,12 +88,12 @@ def r_data_frame(folder):
     (folder / "cohort.tsv").unlink()
 
 
-def r_row_names(folder):
-    rdata.write_rds(folder / "x.rds", pd.DataFrame({"KRAS": [0.9], "TP53": [0.6]}, index=["P1"]))
+def r_ccf_matrix(folder):
+    rdata.write_rds(folder / "x.rds", pd.DataFrame({"id": ["P1"], "KRAS": [0.9], "TP53": [0.6]}))
 
 
 WRITERS = [pyclone, phyclone, conipher, scite_newick, scite_graphviz, compass, treemhn, recap]
-WRITERS += [own_trees, ccf_matrix, read_counts, r_data_frame, r_row_names]
+WRITERS += [own_trees, ccf_matrix, read_counts, r_data_frame, r_ccf_matrix]
 
 
 @pytest.mark.parametrize("writer", WRITERS)

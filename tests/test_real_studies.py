@@ -30,14 +30,13 @@ def test_portal_counts(shared, folder):
     assert counts["mutation rows"] == mutations["rows"]
     assert study.left_out.get("the same mutation again", 0) == mutations["duplicate_variant_rows"]
 
-    germline = {"APC": 1} if folder.endswith("2017") and "luad" in folder else {}
     for gene, patients in mutations["top_genes_patients_nonsynonymous"].items():
         name = Symbols().name(gene)
         found = sum(
             any(v.alteration == name and changes_protein("", v.effect) for v in patient.variants)
             for patient in study.patients
         )
-        assert found == patients - germline.get(gene, 0), gene
+        assert found == patients, gene
     for column, statuses in expected.get("survival", {}).items():
         if column.endswith("STATUS"):
             events = sum(n for s, n in statuses.items() if s[:2] in ("1:", "DE", "Pr"))
@@ -101,9 +100,13 @@ def test_the_tree_layouts_of_one_cohort_agree(shared):
         # TreeMHN lists every order of a clone's genes, so only orders between clones compare.
         assert all(treemhn[patient][pair] == ">" for pair, r in relations.items() if r == ">")
 
-    # MASTRO's lines have no ids, so each is looked for among the trees.
     trees = list(related("aml-morita-trees/treemhn").values())
-    assert sum(line in trees for line in related("aml-morita-trees/mastro").values()) >= 0
+    assert all(tree in trees for tree in related("aml-morita-trees/fitree").values())
+    # MASTRO's lines have no ids, and its authors kept other genes for 13 patients. Of the rest,
+    # one has three genes in one clone, and one a gene hit twice.
+    lines = related("aml-morita-trees/mastro").values()
+    comparable = [line for line in lines if any(line.keys() == tree.keys() for tree in trees)]
+    assert (len(comparable), sum(line in trees for line in comparable)) == (107, 105)
 
 
 def test_glioma_orders_and_shared_lung_patients(db, shared, tmp_path):

@@ -17,7 +17,8 @@ def test_any_sequence_equals_a_fresh_load(db, tmp_path, seed):
     def rows(name, version):
         own = random.Random(f"{name} {version}")  # equal versions are the same person
         return [
-            f"{name} {gene} R1:{own.random() if n else 1:.2f} {n} {n < 3} {n == 0} 1:{own.randrange(10**4, 10**8)}"
+            f"{name} {gene} R1:{own.random() if n else 1:.2f} {n} {n < 3} {n == 0} "
+            f"1:{own.randrange(10**4, 10**8)}"
             for n, gene in enumerate(own.sample("ABCDEFGHIJKL", 4))
         ]
 

@@ -24,7 +24,7 @@ COMMAND = Path(sys.executable).with_name("evotrail")
 
 def census(db: Connection) -> frozenset[tuple[str, int]]:
     counts = db.query(
-        """MATCH (n:!EvotrailGraph) RETURN toString(size(labels(n))) + head(labels(n)) AS what, count(*) AS n
+        """MATCH (n:!EvotrailGraph) UNWIND labels(n) AS what RETURN what, count(*) AS n
            UNION MATCH ()-[e]->() RETURN type(e) AS what, count(*) AS n"""
     )
     return frozenset(map(tuple, counts.values))
