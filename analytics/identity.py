@@ -84,23 +84,25 @@ def _one_by_one(
     for a, b in pairs:
         shared = set(a.fingerprint).intersection(b.fingerprint)
         private = sum(variants[mark] == 2 for mark in shared)
-        # One rare hotspot can coincide, so it needs the rest of the variants to agree too.
-        if private > 1 or (
-            private and 2 * len(shared) >= min(len(a.fingerprint), len(b.fingerprint)) + 1
-        ):
+        # Hotspots can coincide, so one or two need the rest of the variants to agree as well.
+        mostly = 2 * len(shared) >= len({*a.fingerprint, *b.fingerprint})
+        conflict = (a.fingerprint and b.fingerprint and not shared) or (
+            a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)
+        )
+        common = [name for name in set(a.samples).intersection(b.samples) if samples[name] == 2]
+        if private > 2 or (private and mostly and (len(shared) > 1 or not ids_refuted)):
             found[a.id] = "a variant that no one else has"
-        elif not (a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)):
-            common = [name for name in set(a.samples).intersection(b.samples) if samples[name] == 2]
-            if any(_is_barcode(name, a.id, ids_refuted) for name in common):
-                found[a.id] = "a sample id that no one else has"
+        elif not conflict and any(_is_barcode(name, a.id, ids_refuted) for name in common):
+            found[a.id] = "a sample id that no one else has"
     return found
 
 
 def _is_barcode(sample: str, patient: str, ids_refuted: bool) -> bool:
     """S1 could be anyone's, and a name built from the patient's id says little more than the id."""
-    if patient in sample and (ids_refuted or sample == patient):
-        return sample.startswith("TCGA-")
-    return len(re.findall(r"\d", sample)) >= 4
+    if re.match(r"TCGA-|P-\d{7}", sample):  # issued centrally
+        return True
+    digits = len(re.findall(r"\d", sample.replace(patient, "")))
+    return digits >= 4 and not (ids_refuted and patient in sample)
 
 
 def link_people(direct: list[Link], records: dict[tuple[str, str], Record]) -> list[Link]:

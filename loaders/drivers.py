@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from evotrail.loaders.genes import is_date
 from evotrail.loaders.options import Options
-from evotrail.loaders.panels import GenePanels, panel_less
+from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, panel_less
 from evotrail.model.names import meaning_of
 from evotrail.model.study import Study
 
@@ -61,7 +61,10 @@ def call_drivers(
         study.note(f"patients assayed with {panel}", f"{len(called)} drivers", len(study.patients))
     else:
         panel = panels.assay_of_unnamed(seen)
-        covered = called | panels.covered(panel, {meaning_of(name).kind for name in seen}, seen)
+        kinds = {meaning_of(name).kind for name in seen}
+        covered = called | panels.covered(panel, kinds, seen)
+        if panel == UNNAMED:
+            study.panels_if_exome[panel] = sorted(called | panels.covered(EXOME, kinds, seen))
         panels.describe(study, panel, len(study.patients))
     study.panels[panel] = sorted(covered)
     for patient in study.patients:

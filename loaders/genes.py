@@ -27,7 +27,7 @@ _SYNONYM_COLUMNS = {
 _PROTEIN_CHANGING = re.compile(
     r"missense|nonsense|frame_?shift|in_?frame|splice_?(site|donor|acceptor)|nonstop|"
     r"translation_?start|stop_?(gain|los)|start_?los|nonsynonymous|de_?novo_?start|start_?codon|"
-    r"protein_?altering",
+    r"protein_?altering|^splicing|^exonic",
     re.IGNORECASE,
 )
 _VARIANT = re.compile(r"p\..+|[A-Z]\d{2,}\D.*|(chr)?(\d+|[XY]):.*|.*:.*:.*")

@@ -12,7 +12,7 @@ from evotrail.model.study import Study, digest_of
 
 EXOME_GENES = 1_000  # more than any targeted panel holds
 EXOME = "exome"
-UNNAMED = "unnamed panel"
+UNNAMED = "an unnamed assay"
 _EXOME_NAMES = ("exome", "wes", "wxs", "wgs", "genome", "whole_exome_seq", "whole_genome_seq")
 
 
@@ -23,6 +23,7 @@ class GenePanels:
         self._options = options
         self.genes: dict[str, set[str]] = {}
         self.default: str | None = None
+        self._unnamed_is_exome = False
         for path in files:
             self._read(path, None)
         for given in options.panels:
@@ -35,8 +36,11 @@ class GenePanels:
                 self.default = self._read(Path(given).expanduser(), None)
 
     def assay_of_unnamed(self, seen: Collection[str]) -> str:
-        genes = sum(meaning_of(name).kind == "mutation" for name in seen)
-        return self.default or (EXOME if genes >= EXOME_GENES else UNNAMED)
+        self._unnamed_is_exome = is_exome_sized(seen)
+        return self.default or UNNAMED
+
+    def _is_exome(self, panel: str) -> bool:
+        return panel == EXOME or (panel == UNNAMED and self._unnamed_is_exome)
 
     def holds(self, panel: str, gene: str) -> bool:
         """False only if the panel is known to lack the gene."""
@@ -54,12 +58,12 @@ class GenePanels:
             name
             for name in names
             for kind, gene in [meaning_of(name)]
-            if kind in kinds and (panel == EXOME or name in seen or (gene and gene in genes))
+            if kind in kinds and (self._is_exome(panel) or name in seen or (gene and gene in genes))
         }
 
     def describe(self, study: Study, panel: str, patients: int) -> None:
-        if panel == EXOME:
-            how = "every gene"
+        if self._is_exome(panel):
+            how = "an exome: every gene"
         elif panel in self.genes:
             how = f"{len(self.genes[panel])} genes"
         else:
@@ -75,6 +79,10 @@ class GenePanels:
         self.genes[name] = set(map(self._options.symbols.name, filter(None, words)))
         require(self.genes[name], f"{path} lists no gene.")
         return name
+
+
+def is_exome_sized(seen: Collection[str]) -> bool:
+    return sum(meaning_of(name).kind == "mutation" for name in seen) >= EXOME_GENES
 
 
 def is_exome(name: str) -> bool:

@@ -103,7 +103,7 @@ def read_input(path: Path | None, options: Options) -> Content:
             if is_portal
             else FORMATS[name].read(files, options)
         )
-        study.note("format", name)
+        study.note("format", "maf" if is_portal and "meta" not in files.kinds else name)
         if options.trees:
             arcs.give_trees(study, options.trees)
         attach_clinical(study, own + given)

@@ -31,7 +31,7 @@ _BY_COLUMNS: list[tuple[str, Columns]] = [
     ("cna-long", {"gene": ["Hugo_Symbol"], "sample": ["Sample_Id"], "": ["Value"]}),
     ("conipher", conipher.REQUIRED),
     ("maf", maf.REQUIRED),
-    ("maf", {"gene": ["Hugo_Symbol"], "": ["Variant_Classification"]}),
+    ("maf", {"": ["Variant_Classification", "t_alt_count", "Tumor_Seq_Allele2"]}),
     ("ccf-table", maf.CCF_TABLE),
     ("phyclone", phyclone.REQUIRED),
     ("pyclone", pyclone.REQUIRED),

@@ -1,5 +1,6 @@
 """A study: as read it lacks trees; as built it is what the graph stores."""
 
+import re
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Literal
@@ -34,6 +35,11 @@ class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     protein: str = ""
     original: str = ""  # the file's name for it, where that differs
     seen_in: tuple[str, ...] = ()  # the samples that called it, if the patient has several
+
+    def is_indel(self) -> bool:
+        if alleles := re.search(r":([^:>]+)>([^:>]+)$", self.variant):
+            return len(alleles[1].strip("-")) != len(alleles[2].strip("-"))
+        return bool(re.search("_del|_ins|frameshift|inframe", self.effect, re.IGNORECASE))
 
 
 class Clone(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -94,6 +100,7 @@ class Study(Struct):
     options: dict[str, bool | int | str] = {}  # how it was built
     left_out: dict[str, int] = {}  # rows of the input, by reason
     suppressors: frozenset[str] = frozenset()  # genes whose other allele is often lost
+    panels_if_exome: dict[str, list[str]] = {}  # what unnamed panels cover, if it proves one
     digest: str = ""  # of the built content
     notes: list[Note] = []
 

@@ -15,11 +15,8 @@ def values(tmp_path, *rows, ids=("P1", "P2", "P3"), **options):
 @pytest.mark.parametrize(
     "status, event",
     [
-        *(
-            (text, True)
-            for text in ("1:DECEASED", "DECEASED", "Dead", "Dead^NOS", "1", "Progressed")
-        ),
-        *((text, False) for text in ("0:LIVING", "Alive", "0", "Not^Progressed", "DiseaseFree")),
+        *((text, True) for text in ("1:DECEASED", "DECEASED", "Dead", "Dead^NOS", "1")),
+        *((text, False) for text in ("0:LIVING", "Alive", "0")),
         ("0:Deceased", False),
         ("[Not^Available]", None),
         ("lost", None),
@@ -115,3 +112,46 @@ def test_clinical_data_added_later_equal_those_loaded_at_once(db, tmp_path):
     db.load(corrected, "s", replace=True)
     assert db.query("MATCH (p:Patient {os_months: 4}) RETURN p.os_event")["p.os_event"][0]
     assert db.runs()["stale"].tolist() == [False]
+
+
+@pytest.mark.parametrize(
+    "header, status, event",
+    [
+        ("PFS_MONTHS PFS_STATUS", "Alive^with^progression", True),
+        ("PFS_MONTHS PFS_STATUS", "Progressed,^not^treated", True),
+        ("PFS_MONTHS PFS_STATUS", "Not^Progressed", False),
+        ("DFS_MONTHS DFS_STATUS", "DiseaseFree", False),
+        ("OS_MONTHS OS_STATUS", "Alive^with^progression", False),
+        ("DSS_MONTHS DSS_STATUS", "Died^of^Other^Causes", False),
+        ("DSS_MONTHS DSS_STATUS", "Died^of^Disease", True),
+    ],
+)
+def test_a_status_is_read_for_its_endpoint(tmp_path, header, status, event):
+    found = values(tmp_path, f"id {header}", f"P1 5 {status}", "P2 Unknown NA", "P3 >9 NA")[0][0]
+    name = header.partition("_")[0].lower()
+    assert (found[f"{name}_event"], found[f"{name}_months"]) == (event, 5)
+
+
+def test_a_column_that_counts_the_living_is_not_read_as_deaths(tmp_path):
+    assert values(tmp_path, "id t Alive", "P1 5 no", endpoints=["OS=t,Alive"])[0][0]["os_event"]
+    with pytest.raises(InputError, match="either outcome"):
+        values(tmp_path, "id t censored", "P1 5 1", endpoints=["OS=t,censored"])
+
+
+def test_a_numbered_part_of_an_id_is_no_match(tmp_path):
+    with pytest.raises(InputError, match="No id in"):
+        values(tmp_path, "id AGE", "1 50", ids=("CRC_7_1", "CRC_8_1"))
+
+
+def test_a_correction_can_erase_a_value_but_not_join_patients(db, tmp_path):
+    cohort = table(tmp_path, *chain("S1", "A"), *chain("S2", "A"))
+    db.load(
+        cohort, "s", clinical=write(tmp_path, "c.tsv", "id AGE OS_MONTHS OS_STATUS", "S1 7 5 1")
+    )
+    db.load(write(tmp_path, "c.tsv", "id OS_MONTHS OS_STATUS", "S1 6 NA"), "s", replace=True)
+    found = db.query("MATCH (p:Patient {id: 'S1'}) RETURN p.age, p.os_months, p.os_event")
+    assert found.values.tolist() == [[7, 6, None]]
+
+    db.load(write(tmp_path, "m.maf", "Hugo_Symbol Tumor_Sample_Barcode", "KRAS S1", "KRAS S2"), "m")
+    with pytest.raises(InputError, match="one person of several"):
+        db.load(write(tmp_path, "c.tsv", "PATIENT_ID SAMPLE_ID", "X S1", "X S2"), "m")

@@ -185,3 +185,12 @@ def test_fetch_checks_the_pinned_hash(connection, tmp_path, web_server, monkeypa
     assert connection.fetch("tracerx100", folder=tmp_path)["checked"][0]
     assert not connection.fetch("my_study", folder=tmp_path)["checked"][0]
     assert {file.read_bytes() for file in tmp_path.iterdir()} == {b"content", b"archive"}
+
+
+def test_a_matrix_is_never_misread(tmp_path):
+    with pytest.raises(InputError, match="Transpose"):
+        read(write(tmp_path, "m.tsv", "name P1 P2", "KRAS 1 0", "TP53 0 1"))
+    with pytest.raises(InputError, match="row 3, patient Total: this row is no patient"):
+        read(write(tmp_path, "m.tsv", "id A B", "P1 0.5 0", "Total 0.5 0"))
+    ticks = read(write(tmp_path, "m.tsv", "id A B", "P1 1 ~", "P2 ~ 1"))
+    assert list(ticks.panels.values()) == [["A", "B"]]

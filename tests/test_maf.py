@@ -8,7 +8,7 @@ import pytest
 from evotrail import InputError
 from evotrail.analytics.reads.mixture import cluster
 from evotrail.model import limits
-from tests.helpers import assayed, orders, read, summary, tuples, write
+from tests.helpers import assayed, orders, read, snapshot, summary, tuples, write
 from validation import false_orders
 
 HEADER = (
@@ -270,3 +270,28 @@ def test_few_false_orders_and_most_true_ones_on_a_real_panel(db, shared, subclon
     rates = false_orders.measure(db, mutations, subclonal, error, seed=1)
     assert rates["false"] <= 0.02
     assert not subclonal or rates["found"] >= 0.6
+
+
+def test_patients_may_share_a_sample_name(tmp_path):
+    rows = ["Hugo_Symbol Tumor_Sample_Barcode Patient_ID", "KRAS T1 A", "EGFR T1 B"]
+    clinical = write(tmp_path, "c.tsv", "PATIENT_ID SAMPLE_ID SITE", "A T1 lung", "B T1 bone")
+    patients = read(write(tmp_path, "m.maf", *rows), clinical=[clinical]).patients
+    assert [(p.id, p.drivers(), p.clinical["site"]) for p in patients] == [
+        ("A", {"KRAS"}, "lung"),
+        ("B", {"EGFR"}, "bone"),
+    ]
+
+
+def test_a_substitution_with_no_read_is_no_alteration(tmp_path):
+    study = read(maf(tmp_path, "KRAS S 12 1 0 100", "NPM1 S 5 1 0 100 Frame_Shift_Ins"))
+    assert study.patients[0].drivers() == {"NPM1"}
+
+
+def test_an_exome_loaded_in_parts_equals_the_whole(db, tmp_path):
+    parts = [[f"G{p}x{n} S{p} 1 {n} ~ ~" for n in range(1, 600)] for p in range(3)]
+    db.load(maf(tmp_path, *(row for part in parts for row in part)), "s")
+    whole = snapshot(db)
+    db.drop(study="s")
+    for number, part in enumerate(parts):
+        db.load(maf(tmp_path, *part), "s", append=number > 0)
+    assert snapshot(db) == whole

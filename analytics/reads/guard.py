@@ -1,15 +1,13 @@
 """Finds the pairs of drivers whose read counts do not justify an order."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
 
 from evotrail.analytics.reads.fractions import Counts, amplified_in
-from evotrail.model.study import Patient, Variant
+from evotrail.model.study import Patient
 
 Z = 1.96
-_ALLELES = re.compile(r":([^:>]*)>([^:>]*)$")
 
 
 def unordered_pairs(
@@ -39,7 +37,7 @@ def unordered_pairs(
             for hit in hits
         ]
     )
-    margin = np.log(2) * (inflated[:, None] | np.array(list(map(_is_indel, hits))))
+    margin = np.log(2) * (inflated[:, None] | np.array([hit.is_indel() for hit in hits]))
 
     alt, depth = counts.alt[rows] + 0.5, counts.depth[rows] + 1
     level = np.log(alt / depth / counts.expected[rows])
@@ -51,10 +49,3 @@ def unordered_pairs(
     in_trunk = np.array([hit.clone == trunk for hit in hits])
     unordered = ~(higher | higher.T) & ~(in_trunk[:, None] & in_trunk)
     return [(names[a], names[b]) for a, b in np.argwhere(np.triu(unordered, 1)).tolist()]
-
-
-def _is_indel(variant: Variant) -> bool:
-    alleles = _ALLELES.search(variant.variant)
-    if alleles and all(alleles.groups()):
-        return len(alleles[1].strip("-")) != len(alleles[2].strip("-"))
-    return bool(re.search("_del|_ins|frameshift|inframe", variant.effect, re.IGNORECASE))

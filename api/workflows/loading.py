@@ -82,7 +82,9 @@ class Loading(Base):
                 notes = [note for table in tables for note in table.notes]
                 people = {row.patient or row.sample for table in tables for row in table.rows}
                 named = [Patient(name, "presence") for name in people]
-                return _summary(Study(named, id=study, notes=notes), "checked, not stored")
+                return _summary(
+                    Study(named, id=study, notes=notes), "clinical data only; checked, not stored"
+                )
             return _summary(
                 *self._graph.write(lambda tx: storing.add_clinical(tx, study, tables, replace))
             )
@@ -160,5 +162,7 @@ def _summary(study: Study, outcome: str) -> pd.DataFrame:
     for note in study.notes:
         counts[note.topic] += note.count
         details[note.topic] += [note.detail] if note.detail else []
-    rows += [(topic, counts[topic], "; ".join(details[topic])) for topic in sorted(counts)]
+    rows += [
+        (topic, counts[topic], "; ".join(dict.fromkeys(details[topic]))) for topic in sorted(counts)
+    ]
     return pd.DataFrame(rows, columns=["item", "count", "detail"])

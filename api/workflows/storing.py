@@ -5,8 +5,9 @@ from typing import Any
 from evotrail.cypher import studies
 from evotrail.cypher.contents import read_roster
 from evotrail.cypher.transaction import Transaction
-from evotrail.loaders.clinical.attach import attach_clinical
+from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
 from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.panels import is_exome_sized
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.study import (
     Clinical,
@@ -28,7 +29,7 @@ def store(tx: Transaction, study: Study, replace: bool, append: bool) -> str:
     if stored and append:
         outcome = _append(tx, study)
     elif stored and (stored["hash"], stored["cancer_type"]) == (study.digest, study.cancer_type):
-        changed = _update_clinical(tx, study.id, study.patients, replace, exactly=replace)
+        changed = _update_clinical(tx, study.id, study.patients, replace, None if replace else {})
         if replace:
             studies.describe_study(tx, study)
         outcome = "clinical values updated" if changed else "unchanged"
@@ -64,8 +65,13 @@ def add_clinical(
         patient.clinical = {}
         for sample in patient.samples:
             sample.clinical = {}
-    attach_clinical(study, tables)
-    changed = _update_clinical(tx, name, study.patients, replace, exactly=False)
+    columns = attach_clinical(study, tables)
+    if split := next((note.detail for note in study.notes if note.topic == SPLIT_PEOPLE), None):
+        raise InputError(
+            f"The table makes one person of several stored patients ({split}). Load the study "
+            "again with --replace and --clinical, so that their samples are joined."
+        )
+    changed = _update_clinical(tx, name, study.patients, replace, columns if replace else {})
     if changed and any(patient.source == "reads" for patient in study.patients):
         study.note(
             "studies whose CCFs were not derived again",
@@ -101,14 +107,19 @@ def _append(tx: Transaction, study: Study) -> str:
             faults.add("is stored with other content; use --replace", study.id, patient=patient.id)
     faults.refuse_if_any()
     study.note("patients already in the study", count=len(known))
-    _update_clinical(tx, study.id, known, replace=False, exactly=False)
+    _update_clinical(tx, study.id, known, replace=False, erasable={})
 
     new = [patient for patient in study.patients if patient.id not in digests]
     if not new:
         return "unchanged"
     for run in studies.outdate_runs(tx, study.id):
         study.note("runs now stale", run)
-    for name, covered in study.panels.items():
+    panels = study.panels
+    if study.panels_if_exome:
+        seen = {variant.alteration for patient in new for variant in patient.variants}
+        if is_exome_sized(seen.union(tx.row("studies/mutated", study=study.id)["names"])):
+            panels = panels | study.panels_if_exome
+    for name, covered in panels.items():
         whole.panels.setdefault(name, []).extend(covered)
     for reason, count in study.left_out.items():
         whole.left_out[reason] = whole.left_out.get(reason, 0) + count
@@ -121,9 +132,13 @@ def _append(tx: Transaction, study: Study) -> str:
 
 
 def _update_clinical(
-    tx: Transaction, study: str, patients: list[Patient], replace: bool, exactly: bool
+    tx: Transaction,
+    study: str,
+    patients: list[Patient],
+    replace: bool,
+    erasable: dict[str, set[str]] | None,
 ) -> bool:
-    """Other values than the stored need `replace`. With `exactly`, values not given are removed."""
+    """Other values need `replace`. An `erasable` value (None: any) goes if it is not given."""
     stored = {patient.id: patient for patient in read_roster(tx, study)[0].patients}
     faults = Faults()
 
@@ -134,7 +149,10 @@ def _update_clinical(
                 f"{name} is stored as {old[name]!r}, not {new[name]!r}; --replace overwrites it"
             )
             faults.add(problem, study, patient=patient)
-        return changed | dict.fromkeys(old.keys() - new.keys() if exactly else ())
+        gone = old.keys() - new.keys()
+        return changed | dict.fromkeys(
+            gone if erasable is None else gone & erasable.get(patient, set())
+        )
 
     changes = {}
     for patient in patients:

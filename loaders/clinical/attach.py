@@ -8,6 +8,8 @@ from evotrail.loaders.clinical.tables import ClinicalTable, Row
 from evotrail.model.errors import Faults, require
 from evotrail.model.study import Clinical, Patient, Sample, Study
 
+SPLIT_PEOPLE = "people who are several patients of the study, and count that often"
+_WHOLE_ID = re.compile(r"[a-z]{2,}-?\d{2,}.*")
 _SEPARATOR = re.compile(r"[-_. ]")
 
 
@@ -19,30 +21,37 @@ def shortenings(barcode: str) -> Iterator[str]:
 
 
 def matching(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, list[str]]:
-    """For each of their ids, the equal one of ours. If none is equal, one may extend the other."""
-    ours, theirs = list(ours), [name for name in dict.fromkeys(theirs) if name]
+    """For each of their ids, the equal one of ours. Among the rest, one may extend the other."""
     own = {name.casefold(): name for name in ours}
-    other = {name.casefold(): name for name in theirs}
-    found = {name: [own[name.casefold()]] for name in theirs if name.casefold() in own}
-    if found:
-        return found
-    for name in ours:
-        parts = [*shortenings(name), *name.casefold().split("_")]
-        if shorter := next((other[part] for part in parts if part in other), None):
+    other = {name.casefold(): name for name in theirs if name}
+    found = {other[key]: [own[key]] for key in own if key in other}
+    own, other = (
+        {k: v for k, v in a.items() if k not in b} for a, b in ((own, other), (other, own))
+    )
+    for key, name in own.items():
+        joined = filter(_WHOLE_ID.fullmatch, key.split("_"))  # AML-26_AML-26-001 holds two ids
+        if shorter := next(
+            (other[part] for part in (*shortenings(key), *joined) if part in other), None
+        ):
             found.setdefault(shorter, []).append(name)
-    for name in theirs:
+    for name in other.values():
         if shorter := next((own[part] for part in shortenings(name) if part in own), None):
             found.setdefault(name, [shorter])
     return found
 
 
-def attach_clinical(study: Study, tables: list[ClinicalTable]) -> None:
-    """A sample table's values also go to the patient, where all of its rows agree."""
+def attach_clinical(study: Study, tables: list[ClinicalTable]) -> dict[str, set[str]]:
+    """A sample table's values also go to the patient, where all of its rows agree.
+
+    Returns the columns that speak of each patient, empty cells included.
+    """
+    columns: dict[str, set[str]] = defaultdict(set)
     faults = Faults()
     from_samples: dict[str, list[Clinical]] = defaultdict(list)
     for table in tables:
         rows_of = defaultdict(list)
         for patient, sample, row in _matches(study, table):
+            columns[patient.id].update(table.columns)
             if sample:
                 _merge(sample.clinical, row, table, patient, faults)
             if row.sample or row.patient.casefold() not in shortenings(patient.id):
@@ -58,6 +67,7 @@ def attach_clinical(study: Study, tables: list[ClinicalTable]) -> None:
             patient.clinical = values | patient.clinical
     if tables:
         _report_endpoints(study)
+    return columns
 
 
 def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample | None, Row]]:
@@ -85,6 +95,12 @@ def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample |
     require(table.rows, f"{table.file} has no rows.")
     theirs, ours = table.rows[0].patient or table.rows[0].sample, next(iter(patients), "")
     require(found, f"No id in {table.file} matches: it has {theirs!r}, and the study has {ours!r}.")
+    people = defaultdict(set)
+    for patient, _, row in found:
+        people[row.patient or patient.id].add(patient.id)
+    for person, records in people.items():
+        if len(records) > 1:
+            study.note(SPLIT_PEOPLE, f"{person}: {', '.join(sorted(records))}")
     matched = len({patient.id for patient, _, _ in found})
     study.note(f"patients matched in {table.file.name}", f"of {len(patients):,}", matched)
     return found

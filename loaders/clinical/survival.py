@@ -20,9 +20,13 @@ _SPELT_OUT = {
     "event_free": "efs",
     "disease_specific": "dss",
 }
-_NEGATED = re.compile(r"\b(no|not|non|without)\b|free\b")
-_CENSORED = re.compile(r"living|alive|censor|^(false|f|n|awd|ned)$")
-_EVENT = re.compile(r"deceased|dead|died|death|recur|relaps|progress|event|^(true|t|yes|y|dod)$")
+_DEAD = re.compile(r"deceased|dead|died|death|^dod$")
+_ALIVE = re.compile(r"living|alive|censor|^(awd|ned)\b")
+_DISEASE = r"(recur|relaps|progress|event|disease|tumou?r)"
+_FREE = re.compile(rf"\b(no|not|non|without)\W+(\w+ ){{0,2}}{_DISEASE}|free\b")
+_YES_NO = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(
+    ("false", "f", "no", "n"), False
+)
 _CODED = re.compile(r"([01])(?::(.*))?")
 
 Columns = dict[str, list[Any]]
@@ -81,12 +85,12 @@ def _recognised(columns: Columns, notes: list[Note]) -> list[_Endpoint]:
         statuses["os"] = vital
 
     if "os" in statuses and "os" not in times:
-        if "days_to_last_followup" in columns:
+        if followed := columns.get("days_to_last_followup", columns.get("days_to_last_follow_up")):
             # Where the day of death has its own column, the last follow-up comes before it.
-            followed = columns["days_to_last_followup"]
             died = columns.get("days_to_death", followed)
+            dead = [_meaning(str(s).lower(), "os") or s == 1 for s in columns[statuses["os"]]]
             columns["os_days"] = [
-                f if d is None else d for d, f in zip(died, followed, strict=True)
+                d if e else f for e, d, f in zip(dead, died, followed, strict=True)
             ]
             times["os"] = "os_days", "days"
         elif "times" in columns:
@@ -111,31 +115,54 @@ def _add(columns: Columns, endpoint: _Endpoint, notes: list[Note]) -> None:
         return
     events = {}
     for status, count in counts.items():
-        events[status], by_label = _event(str(status))
+        events[status], by_label = _event(str(status), endpoint)
         if events[status] is None:
             notes.append(Note(f"{label} statuses not understood", str(status), count))
         elif by_label not in (None, events[status]):
             topic = f"{label} statuses whose code contradicts the label; the code was used"
             notes.append(Note(topic, str(status), count))
+    as_events = sorted(str(status) for status, event in events.items() if event)
+    notes.append(Note(f"{label} statuses read as an event", ", ".join(as_events), len(as_events)))
     columns[f"{endpoint.name}_event"] = list(map(events.get, statuses))
     if endpoint.time:
-        columns[f"{endpoint.name}_months"] = [
-            None if isinstance(time, str | None) or time < 0 else time * MONTHS_IN[endpoint.unit]
-            for time in columns[endpoint.time]
-        ]
+        times = columns[endpoint.time]
+        for text, count in Counter(t for t in times if t is not None and _time(t) is None).items():
+            notes.append(Note(f"{label} times not understood", str(text), count))
+        unit = MONTHS_IN[endpoint.unit]
+        columns[f"{endpoint.name}_months"] = [t and t * unit for t in map(_time, times)]
 
 
-def _event(status: str) -> tuple[bool | None, bool | None]:
+def _time(cell: float | str | None) -> float | None:
+    if isinstance(cell, str):  # in a column with much text
+        return float(cell) if re.fullmatch(r"\d+\.?\d*", cell) else None
+    return None if cell is None or cell < 0 else cell
+
+
+def _event(status: str, endpoint: _Endpoint) -> tuple[bool | None, bool | None]:
     """What the status says, and what its label alone says."""
     coded = _CODED.fullmatch(status)
     label = (coded[2] or "" if coded else status).lower().strip()
-    by_label = None
-    if re.match("dead|deceased|died", label):
-        by_label = None if "free" in label else True  # "dead, tumour free" depends on the endpoint
-    elif re.search("unknown|reported|available|applicable|evaluated", label):
-        by_label = None
-    elif _NEGATED.search(label) or _CENSORED.search(label) or label == "diseasefree":
-        by_label = False
-    elif _EVENT.search(label):
-        by_label = True
+    answer = (coded[1] == "1" if coded else _YES_NO.get(label)) if label in ("", *_YES_NO) else None
+    if answer is not None:
+        require(
+            "cens" not in endpoint.status,
+            f"In a column called {endpoint.status}, {status} could mean either outcome. Rename it "
+            "to `event` if 1 is an event, or to `alive` if 1 is censored.",
+        )
+        return answer != bool(re.match("(is_)?(alive|living)", endpoint.status)), None
+    by_label = _meaning(label, endpoint.name)
     return (coded[1] == "1" if coded else by_label), by_label
+
+
+def _meaning(label: str, endpoint: str) -> bool | None:
+    dead = bool(_DEAD.search(label)) and not re.match(r"(not|no)\b", label)
+    if endpoint == "dss" and dead:
+        return not (_FREE.search(label) or "other" in label)
+    if endpoint not in ("os", "dss"):
+        if _FREE.search(label):
+            return None if dead else False  # whether such a death counts depends on the study
+        if re.search("recur|relaps|progress|with (disease|tumou?r)", label):
+            return True
+    if dead or label == "event":
+        return True
+    return False if _ALIVE.search(label) or label in ("no event", "not dead") else None

@@ -25,8 +25,9 @@ MOSTLY = 0.9  # a column with this share of numbers is numeric, and its other ce
 _POINT = re.compile(r"[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?")
 _COMMA = re.compile(r"[+-]?\d+,\d+")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_NOT_A_VALUE = ("inf", "-inf", "#value!", "#div/0!")
-_WORDS = ("none", "-")  # missing among numbers, but answers in a column of text
+_NOT_A_VALUE = ("inf", "-inf", "#value!", "#div/0!", "--", "'--")
+# Missing among numbers, but answers in a column of text.
+_WORDS = ("none", "-", "unknown", "unk", "not reported", "not available", "not done", "nd")
 
 Value = int | float | str
 
@@ -42,6 +43,7 @@ class Row(NamedTuple):
 class ClinicalTable:
     file: Path
     rows: list[Row]
+    columns: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     named_endpoints: set[str] = field(default_factory=set)  # of the user's, those that it has
 
@@ -65,6 +67,7 @@ def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
                 raise InputError(f"{path} has two columns that would both be {name}; rename one.")
             columns[name] = _typed(table, heading, result.notes)
     result.named_endpoints = add_endpoints(columns, endpoints, property_name, result.notes)
+    result.columns = list(columns)
     for position, line in enumerate(table.lines):
         values = {name: v for name, own in columns.items() if (v := own[position]) is not None}
         result.rows.append(Row(line, by_patient[position], by_sample[position], dict(values)))
@@ -78,7 +81,9 @@ def property_name(heading: str) -> str:
 
 def _typed(table: Table, heading: str, notes: list[Note]) -> list[Value | None]:
     cells = table[heading]
-    present = {c for c in set(cells) if not is_missing(c) and c.lower() not in _NOT_A_VALUE}
+    present = {
+        c for c in set(cells) if not is_missing(c) and c.lower() not in _NOT_A_VALUE + _WORDS
+    }
     grouped = set(filter(_GROUPED.fullmatch, present))
     commas = set(filter(_COMMA.fullmatch, present))
     points = set(filter(_POINT.fullmatch, present))

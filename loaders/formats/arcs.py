@@ -9,9 +9,9 @@ from evotrail.loaders.formats import given_trees
 from evotrail.loaders.formats.ascetic import add_presence, read_matrix
 from evotrail.loaders.options import Options
 from evotrail.loaders.table import read_table
-from evotrail.loaders.values import fraction
+from evotrail.loaders.values import fraction, is_missing
 from evotrail.model.errors import Faults
-from evotrail.model.names import GERMLINE_LABEL, natural_order
+from evotrail.model.names import natural_order
 from evotrail.model.study import Study
 
 REQUIRED = {
@@ -100,8 +100,11 @@ def _read(path: Path, labels: bool) -> tuple[dict[str, _Trees], bool]:
     faults = Faults()
     for line, name, parent, child, tree, text in table.rows(*REQUIRED, *OPTIONAL):
         own = patients.setdefault(name, _Trees(line))
-        # GL, Root and NA are the germline only where they are nobody's child.
-        if parent in (GERMLINE_LABEL, "Root", "root", "NA") and (name, parent) not in children:
+        # Such a word is an ordinary name where it is also a child.
+        if (parent.lower() in given_trees.GERMLINE_WORDS or is_missing(parent)) and (
+            name,
+            parent,
+        ) not in children:
             parent = ""
         if labels:
             parent, child = given_trees.clone_label(parent), given_trees.clone_label(child)

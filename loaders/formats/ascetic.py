@@ -5,8 +5,9 @@ from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
+from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import Options
-from evotrail.loaders.table import collect, find_header, from_header, read_table, top_rows
+from evotrail.loaders.table import collect, find_header, from_header, key_of, read_table, top_rows
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.clones import gather_clones
 from evotrail.model.errors import Faults, InputError, require
@@ -20,7 +21,7 @@ READ_COUNTS = {
 }
 _OPTIONAL = {"copies": ["COPY_NUMBER"], "ccf": ["CCF_ESTIMATE"]}
 _VALUE = re.compile(
-    r"[01]([.,]0*)?|(?P<part>[01]?[.,]\d+|\d[.,]?\d*e-\d+)|(?P<large>[\d.,]+%?)", re.I
+    r"[01]([.,]0*)?|(?P<part>[01]?[.,]\d+|\d[.,]?\d*e[-+]\d+)|(?P<large>[\d.,]+%?)", re.I
 )
 
 Matrix = dict[str, dict[str, float]]  # by patient, then by gene, for the genes that have a value
@@ -93,13 +94,30 @@ def read_matrix(path: Path) -> Matrix:
     require(len(set(genes)) == len(genes), f"{path} has two columns for one gene.")
     positions = {name: position for position, name in enumerate(header) if position and name}
     table = collect(path, header, iter(body), {"\0id": 0, **positions})
+    known = Symbols().knows
+    require(
+        sum(map(known, table["\0id"])) <= max(1, sum(map(known, genes)))
+        and key_of(header[0]) not in ("gene", "genes", "symbol"),
+        f"{path} has genes in its rows. Transpose it, so that each row is a patient.",
+    )
+    # Where no cell is 0, the empty ones are.
+    empty = (
+        ""
+        if any(cell.strip("0.,") == "" != cell for gene in genes for cell in set(table[gene]))
+        else "0"
+    )
     matrix: Matrix = {}
     faults = Faults()
     for line, name, *cells in table.rows("\0id", *genes):
         try:
             if not name or name in matrix:
                 raise ValueError("each row needs an id of its own")
-            values = ((gene, fraction(cell, gene)) for gene, cell in zip(genes, cells, strict=True))
+            if key_of(name) in ("", "total", "sum", "mean", "average", "median", "frequency"):
+                raise ValueError("this row is no patient; remove it")
+            values = (
+                (gene, fraction(cell or empty, gene))
+                for gene, cell in zip(genes, cells, strict=True)
+            )
             matrix[name] = {gene: value for gene, value in values if value is not None}
         except ValueError as error:
             faults.add(str(error), path, line, name)

@@ -9,6 +9,8 @@ from evotrail.model.names import natural_order
 from evotrail.model.rules import is_forest
 from evotrail.model.study import GERMLINE_PARENT, Clone, Patient, Tree, Variant
 
+GERMLINE_WORDS = ("gl", "germline", "root", "normal", "diploid", "wt")
+
 Parents = Mapping[str, str | None]  # each clone's parent; None is the germline
 Scored = tuple[Parents, float]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats.given_trees import (
+    GERMLINE_WORDS,
     Parents,
     clone_label,
     parents_of,
@@ -14,7 +15,6 @@ from evotrail.loaders.formats.given_trees import (
 from evotrail.loaders.options import Options
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import Faults
-from evotrail.model.names import GERMLINE_LABEL
 from evotrail.model.study import Study
 
 _COUNT = re.compile(r"(\d{1,9})\s*#(.*)")
@@ -65,5 +65,7 @@ def _tree(lines: _Lines) -> Parents:
         if len(pair) != 2:
             raise ValueError("an edge must be a parent and a child")
         edges.append((clone_label(pair[0]), clone_label(pair[1])))
-    germline = {GERMLINE_LABEL, "root", "Root"} - {child for _, child in edges}
+    germline = {parent for parent, _ in edges if parent.lower() in GERMLINE_WORDS} - {
+        child for _, child in edges
+    }
     return parents_of((None if parent in germline else parent, child) for parent, child in edges)

@@ -47,6 +47,10 @@ def read(
     for path in layout.tables["sv"] or layout.tables["fusions"]:
         calls += events.read_fusions(path, study)
 
+    for table in (*own, *given):  # a sample name that patients share was qualified
+        for number, row in enumerate(table.rows):
+            if (qualified := f"{row.patient}_{row.sample}") in sequenced:
+                table.rows[number] = row._replace(sample=qualified)
     rows = [row for table in (*own, *given) for row in table.rows]
     named = {r.sample: str(r.values["gene_panel"]) for r in rows if "gene_panel" in r.values}
     panels = GenePanels(options, files.all("gene-panel"))

@@ -71,6 +71,10 @@ class Assays:
                 name = panel_less(panel if assay == MUTATIONS else f"{panel} {assay}", unknown)
                 if name not in study.panels:
                     study.panels[name] = sorted(whole[panel] - unknown)
+                    if panel == UNNAMED and not unknown:
+                        study.panels_if_exome[name] = sorted(
+                            self._covered(assay, EXOME, seen[panel])
+                        )
                 names[sample].append(name)
 
         patients: Counter[str] = Counter()

@@ -1,7 +1,7 @@
 """Mutations in Mutation Annotation Format, and a separate table of their CCFs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from evotrail.loaders.portal.calls import Call
@@ -76,16 +76,26 @@ def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set
                 faults.add(str(error), path, line, patient or sample)
     calls = _as_fractions(calls, path, study, faults)
     faults.refuse_if_any()
+    owners = Counter(
+        sample for sample, _ in set(zip(table["sample"], table["patient"], strict=True))
+    )
+    reused = {sample for sample, count in owners.items() if count > 1}  # such as R1
+    calls = [
+        c._replace(sample=f"{c.patient}_{c.sample}") if c.sample in reused else c for c in calls
+    ]
+    sampled = {f"{p}_{s}" if s in reused else s for _, s, p in table.rows("sample", "patient")}
     study.note("rows kept although FILTER is not PASS", "--pass-only leaves them out", flagged)
     listed = re.search(r'(?m)^"?#sequenced_samples:([^\r\n]*)', read_head(path))
-    return calls, {*table["sample"], *re.split(r'[\s,;"]+', listed[1] if listed else "")} - {""}
+    return calls, {*sampled, *re.split(r'[\s,;"]+', listed[1] if listed else "")} - {""}
 
 
 def with_ccfs(calls: list[Call], path: Path, study: Study) -> list[Call]:
-    table = read_table(path, CCF_TABLE)
+    table = read_table(path, CCF_TABLE, {"patient": OPTIONAL["patient"]})
+    samples = {call.sample for call in calls}
     faults = Faults()
     ccfs = {}
-    for line, sample, chromosome, start, ccf in table.rows(*CCF_TABLE):
+    for line, sample, chromosome, start, ccf, patient in table.rows(*CCF_TABLE, "patient"):
+        sample = sample if sample in samples else f"{patient}_{sample}".lstrip("_")
         try:
             ccfs[sample, _place(chromosome, start)] = fraction(ccf, "CCF")
         except ValueError as error:

@@ -40,7 +40,20 @@ def add_variants(
             if by_sample.setdefault(call.sample, call) is not call:
                 kind = meaning_of(options.symbols.name(call.written)).kind
                 study.leave_out(f"the same {kind} again", f"row {call.line}")
-        patient.variants.append(_variant(patient, by_sample, assays, options))
+        variant = _variant(patient, by_sample, assays, options)
+        if _was_only_looked_for(variant, by_sample):
+            for call in by_sample.values():
+                study.leave_out("no read shows the substitution", f"row {call.line}")
+            continue
+        patient.variants.append(variant)
+        if not variant.driver and variant.alteration in options.drivers.alterations:
+            study.note("mutations of listed genes that change no protein", variant.effect)
+
+
+def _was_only_looked_for(variant: Variant, calls: dict[str, Call]) -> bool:
+    """Force-calling gives such rows. An indel is spared: read counters often miss a real one."""
+    unseen = all(call.alt == 0 and call.ref and not call.ccf for call in calls.values())
+    return unseen and not variant.is_indel()
 
 
 def _variant(patient: Patient, calls: dict[str, Call], assays: Assays, options: Options) -> Variant:
