@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
-GROUPS = ["revolver", "loading"]
+GROUPS = ["revolver", "loading", "ascetic"]
 
 
 def main() -> None:

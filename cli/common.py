@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Output", "OutputOption", "Replace", "Seed", "app", "call"]
 
-_ORDER = "demo load studies revolver runs show query match fetch export simulate drop db"
+_ORDER = """demo fetch load studies revolver ascetic signatures classify runs show query match
+export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):

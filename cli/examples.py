@@ -21,18 +21,28 @@ These studies are simulated: no patient or gene in them is real. Next, try:
 @app.command()
 def simulate(
     folder: Annotated[Path, Argument(help="Where to write the files.")],
+    design: Annotated[
+        str, Option(help="multi-region, single-biopsy, biopsies or cells.")
+    ] = "multi-region",
     patients: Annotated[int, Option(help="How many patients.")] = 100,
     seed: Seed = 0,
     truth_seed: Annotated[
         int | None, Option(help="Seed of the hidden trees, to share them between cohorts.")
     ] = None,
-    drivers: Annotated[int, Option(help="How many drivers exist.")] = 12,
+    drivers: Annotated[int | None, Option(help="How many drivers exist.")] = None,
     subtypes: Annotated[int, Option(help="How many hidden trees.")] = 1,
     max_samples: Annotated[int, Option(help="The most samples of one patient.")] = 3,
-    noise: Annotated[float, Option(help="Standard deviation of a measured CCF.")] = 0.05,
+    noise: Annotated[
+        float | None, Option(help="A CCF's standard deviation, or the error rate.")
+    ] = None,
     off_tree: Annotated[float, Option(help="Share of drivers with a random parent.")] = 0.0,
     same_clone: Annotated[float, Option(help="Share of drivers in their parent's clone.")] = 0.0,
     passengers: Annotated[int, Option(help="Passengers in each clone.")] = 0,
+    rule: Annotated[str, Option(help="single-biopsy: parents combine by and, or, xor.")] = "or",
+    overlap: Annotated[
+        bool, Option("--overlap", help="biopsies, cells: trees share genes.")
+    ] = False,
+    dropout: Annotated[float, Option(help="biopsies, cells: share of calls missed.")] = 0.0,
     replace: Replace = False,
     output: OutputOption = Output.table,
 ) -> None:

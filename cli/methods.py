@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 EDGES_SHOWN = 20
 RunName = Annotated[str, Option(help="The name to store the run under.")]
+Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Run = Annotated[str, Argument(help="The run's name.")]
 
 
@@ -32,6 +33,64 @@ def revolver(
 
 
 @app.command()
+def ascetic(
+    studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
+    *,
+    name: RunName,
+    from_run: Annotated[str | None, Option(help="Take a REVOLVER run's selected trees.")] = None,
+    by: Annotated[
+        str | None, Option(help="Analyse each cancer-type, or each study, apart.")
+    ] = None,
+    genes: Annotated[str | None, Option(help="all, or A,B,C. By default, the commonest.")] = None,
+    poset: Annotated[
+        str | None, Option(help="published or tested (the default for a MAF).")
+    ] = None,
+    criterion: Annotated[str, Option(help="aic or bic.")] = "aic",
+    resamples: Annotated[int, Option(help="Resamples for the ranking.")] = 100,
+    confidence: Annotated[int, Option(help="Rounds on 80% of the patients.")] = 100,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Rank drivers and find their network with ASCETIC."""
+    options = dict(locals())
+    call("ascetic", options.pop("studies"), for_reading=_commonest, **options)
+
+
+@app.command()
+def signatures(
+    run: Run,
+    endpoint: Annotated[str, Option(help="Such as OS or RFS.")] = "OS",
+    studies: Annotated[
+        list[str] | None, Option("--study", help="Take this study's survival instead. Repeatable.")
+    ] = None,
+    baseline: Annotated[bool, Option("--baseline", help="Fit single genes, to compare.")] = False,
+    pairs: Annotated[
+        bool, Option("--pairs", help="Compare each arc's carriers with its first gene's.")
+    ] = False,
+    permutations: Annotated[int, Option(help="Shuffles for the p-value.")] = 9_999,
+    seed: Seed = 0,
+    output: OutputOption = Output.table,
+) -> None:
+    """Find risk groups from an ASCETIC run's steps."""
+    call("signatures", **locals())
+
+
+@app.command()
+def classify(
+    run: Run,
+    study: Annotated[str, Argument(help="The study whose patients to place.")],
+    endpoint: Annotated[str | None, Option(help="Such as OS or RFS.")] = None,
+    enrichment: Annotated[str | None, Option(help="Test this clinical column instead.")] = None,
+    patients: Annotated[bool, Option("--patients", help="List each patient's group.")] = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Place another study's patients in a run's groups."""
+    call("classify", **locals())
+
+
+@app.command()
 def runs(output: OutputOption = Output.table) -> None:
     """List the stored runs."""
     call("runs", for_reading=lambda frame: frame.drop(columns="input_hashes"), **locals())
@@ -40,7 +99,9 @@ def runs(output: OutputOption = Output.table) -> None:
 @app.command()
 def show(
     run: Run,
-    table: Annotated[str, Argument(help="edges, patient-edges, tree-edges or fits.")] = "edges",
+    table: Annotated[
+        str, Argument(help="Such as edges, patient-edges, groups or ranking.")
+    ] = "edges",
     output: OutputOption = Output.table,
 ) -> None:
     """Print one of a run's tables."""

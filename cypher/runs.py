@@ -4,13 +4,14 @@ import json
 from importlib.resources import files
 from typing import Any
 
+import msgspec
 import pandas as pd
 
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import suggestion
-from evotrail.model.runs import Fit, Run
+from evotrail.model.runs import Arc, Fit, Ranked, Run
 
 BATCH_FITS = 5_000
 
@@ -25,6 +26,15 @@ def find_run(tx: Transaction, name: str) -> dict[str, Any]:
         hint = suggestion(name, list(stored)) or " `evotrail runs` lists them."
         raise InputError(f"No run is called {name!r}.{hint}")
     return stored[name]
+
+
+def find_fresh_run(tx: Transaction, name: str, method: str) -> dict[str, Any]:
+    run = find_run(tx, name)
+    require(
+        run["method"] == method, f"Run {name!r} is of {run['method']}, and this needs {method}."
+    )
+    require(not run["stale"], f"Run {name!r} is stale: its studies changed. Run it again first.")
+    return run
 
 
 def is_stored(tx: Transaction, run: Run, replace: bool) -> bool:
@@ -61,22 +71,35 @@ def store_fits(tx: Transaction, run: str, fits: list[Fit]) -> None:
     for start in range(0, len(fits), BATCH_FITS):
         rows = [_fit_row(fit) for fit in fits[start : start + BATCH_FITS]]
         tx.run("runs/fits", run=run, fits=rows)
-    tx.run("runs/consensus", run=run)
+
+
+def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[Arc]) -> None:
+    tx.run("runs/model", run=run, **msgspec.to_builtins({"ranking": ranking, "poset": poset}))
 
 
 def retire_run(tx: Transaction, name: str) -> None:
-    tx.run("runs/retire", run=name)
+    tx.run("runs/outdate_whole", run=name)
+    for run in (*tx.row("runs/parts", run=name)["parts"], name):
+        tx.run("runs/retire", run=run)
 
 
-def tables_of(method: str) -> list[str]:
-    queries = files(__package__).joinpath("show", method).iterdir()
-    return sorted(query.name.removesuffix(".cypher") for query in queries)
+def tables_of(method: str) -> dict[str, str]:
+    """Each table's query: the method's own, and those that all runs with fits have."""
+    folders = [f"show/{method}", *([] if method == "ascetic-by" else ["show"])]
+    return {
+        table: f"{folder}/{table}"
+        for folder in folders
+        for query in files(__package__).joinpath(folder).iterdir()
+        if (table := query.name.removesuffix(".cypher")) != query.name
+    }
 
 
 def read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
     tables = tables_of(run["method"])
-    require(table in tables, f"Run {run['run']!r} has no {table!r}; choose {', '.join(tables)}.")
-    return tx.frame(f"show/{run['method']}/{table}", run=run["run"])
+    require(
+        table in tables, f"Run {run['run']!r} has no {table!r}; choose {', '.join(sorted(tables))}."
+    )
+    return tx.frame(tables[table], run=run["run"])
 
 
 def _properties(run: Run) -> dict[str, Any]:

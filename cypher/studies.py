@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
-import msgspec
-
 from evotrail.cypher.payload import patient_row
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError
 from evotrail.model.names import meaning_of, suggestion
-from evotrail.model.runs import Closure
 from evotrail.model.study import Patient, Study
 
 BATCH_ROWS = 20_000  # variants and trees
@@ -65,6 +62,7 @@ def describe_study(tx: Transaction, study: Study) -> None:
 
 
 def outdate_runs(tx: Transaction, study: str) -> list[str]:
+    tx.run("groups/outdate", study=study, columns=None)
     return sorted(tx.row("studies/outdate_runs", study=study)["runs"])
 
 
@@ -73,10 +71,6 @@ def retire_study(tx: Transaction, study: str) -> list[str]:
     outdated = outdate_runs(tx, study)
     tx.run("studies/retire", study=study)
     return outdated
-
-
-def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:
-    return msgspec.convert(tx.rows("studies/closures", studies=list(studies)), list[Closure])
 
 
 def _store_alterations(tx: Transaction, names: set[str]) -> None:

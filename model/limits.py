@@ -9,3 +9,4 @@ TREES_PER_PATIENT = 10_000
 CLOSURE_STEPS = 2_000_000  # trees × clones with drivers × all clones, for one patient
 ARCHIVE_BYTES = 8_000_000_000  # of the files that are used, unpacked
 FILES = 200_000  # in a folder or an archive
+ASCETIC_GENES = 500

@@ -42,3 +42,87 @@ class Run(Struct):
     seed: int
     version: str
     inputs: dict[str, str]  # study id to the hash of its content
+
+
+class Genotype(Struct):
+    """Which drivers a patient has, and could have shown."""
+
+    study: str
+    patient: str
+    drivers: list[str]
+    panels: list[str]
+
+
+class Hit(Struct, array_like=True):
+    """A driver in a single biopsy."""
+
+    driver: str
+    level: float  # its CCF; above 1 where it is known to be clonal
+    alt: int  # 0 alt and 0 ref reads: the level cannot be redrawn
+    ref: int
+    ccf_per_vaf: float
+
+
+class Orders(Genotype):
+    """What ASCETIC reads of a patient. At most one of `relations`, `hits` and `arcs` is filled."""
+
+    source: str
+    placed: list[str]
+    relations: str = ""  # the matrix over `placed`
+    hits: list[Hit] = []
+    arcs: list[Edge] | None = None  # of an order graph
+    unordered: list[Edge] = []
+
+
+class Arc(Struct):
+    """A pair of ASCETIC's poset."""
+
+    earlier: str
+    later: str
+    in_network: bool
+    patients: int  # in whom `earlier` comes first
+    reverse: int
+    tied: int
+    carrying: int
+    p: float  # of the sign test
+    confidence: float | None
+
+
+class Ranked(Struct):
+    alteration: str
+    rank: int | None
+    patients: int
+    assayed: int
+    proven: bool  # whether its parents are known to be the best
+
+
+Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered
+
+
+class Case(Genotype):
+    values: list[Any]  # of the clinical columns that were asked for
+    also_in: list[str]  # the other studies that hold this person
+
+
+class RiskModel(Struct):
+    endpoint: str
+    studies: list[str]  # whose survival it learned from
+    seed: int
+    permutations: int
+    p: float
+    step_from: list[str]
+    step_to: list[str]
+    coefficients: list[float]
+    cuts: list[float]  # none: no prognostic signature
+    penalty: float | None = None
+    concordance: float | None = None  # out of fold
+    stale: bool = False
+
+
+class Signature(Struct):
+    group: int
+    patients: int
+    events: int
+    median_months: float | None
+    prevalences: list[float]  # of each of the model's steps
+    description: str

@@ -8,7 +8,8 @@ import pytest
 from evotrail import InputError
 from evotrail.analytics.revolver.cohort import Cohort, Settings
 from evotrail.analytics.revolver.expansion import expand
-from evotrail.cypher.studies import read_closures, store_study
+from evotrail.cypher.cohorts import read_closures
+from evotrail.cypher.studies import store_study
 from evotrail.model.study import Study
 from tests import naive
 from tests.helpers import chain, read_tsv, table, tuples

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from evotrail.analytics.simulate.progression import gene_names
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE
 from evotrail.model.runs import Edge
@@ -41,7 +42,7 @@ class Tumour(NamedTuple):
 def hidden_trees(design: Design, seed: int) -> list[dict[str, str]]:
     """For each subtype, each driver's parent. Every subtype starts from its own driver."""
     rng = random.Random(f"trees {seed}")
-    names = [f"SIM{number:02}" for number in range(1, design.drivers + 1)]
+    names = gene_names(design.drivers)
     trees = []
     for root in rng.sample(names, design.subtypes):
         parents = {root: GERMLINE}

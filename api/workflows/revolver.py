@@ -9,7 +9,8 @@ import pandas as pd
 from evotrail import __version__
 from evotrail.analytics.revolver.cohort import Cohort, Settings
 from evotrail.cypher import runs
-from evotrail.cypher.studies import input_hashes, read_closures
+from evotrail.cypher.cohorts import read_closures
+from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural, require
 from evotrail.model.names import require_name
@@ -56,6 +57,7 @@ class Revolver(Runs):
                 tx, run, replace, patients=fitted, objective=objective, converged=converged
             ):
                 runs.store_fits(tx, name, cohort.fits(solution))
+                tx.run("runs/consensus", run=name)
 
         self._graph.write(store)
         log.info("Stored run %r: %s of %s fitted.", name, fitted, plural(len(closures), "patient"))

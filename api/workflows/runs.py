@@ -5,6 +5,7 @@ import json
 import pandas as pd
 
 from evotrail.cypher import runs
+from evotrail.cypher.groups import read_risk_model
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, GERMLINE_LABEL
@@ -22,7 +23,15 @@ class Runs(Base):
 
         def read(tx: Transaction) -> tuple[bool, pd.DataFrame]:
             stored = runs.find_run(tx, run)
-            return stored["stale"], runs.read_table(tx, stored, table)
+            stale = stored["stale"]
+            if stored["method"] == "ascetic" and table in ("groups", "signatures", "steps"):
+                model = read_risk_model(tx, run)
+                require(
+                    model,
+                    f"Run {run!r} has no {table} yet; `evotrail signatures {run}` finds them.",
+                )
+                stale |= bool(model and model.stale)
+            return stale, runs.read_table(tx, stored, table)
 
         stale, frame = self._graph.read(read)
         if stale:
@@ -32,6 +41,10 @@ class Runs(Base):
 
 def require_seed(seed: int) -> None:
     require(0 <= seed < 2**63, "--seed must be a whole number from 0 up.")
+
+
+def require_jobs(jobs: int | None) -> None:
+    require(jobs is None or jobs == -1 or 1 <= jobs <= 1024, "--jobs must be from 1 to 1,024.")
 
 
 def _label_germline(frame: pd.DataFrame) -> pd.DataFrame:

@@ -167,4 +167,6 @@ def _update_clinical(
     faults.refuse_if_any()
     if changes:
         tx.run("studies/clinical", study=study, changes=changes)
+        columns = {name for change in changes.values() for name in change["patient"]}
+        tx.run("groups/outdate", study=study, columns=sorted(columns))
     return bool(changes)

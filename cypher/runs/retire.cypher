@@ -7,7 +7,11 @@ CALL () {
   DELETE e
 }
 CALL (r) {
-  MATCH (r)-[:HAS_FIT]->(part)
-  REMOVE part:Fit SET part:EvotrailRetired
+  MATCH (r)-[:RANKS]->()-[e:MAY_PRECEDE {run: $run}]->()
+  DELETE e
+}
+CALL (r) {
+  MATCH (r)-[:HAS_FIT|HAS_RISK_MODEL|HAS_SIGNATURE|HAS_GROUP]->{1,2}(part)
+  REMOVE part:Fit:RiskModel:Signature:Group SET part:EvotrailRetired
 }
 REMOVE r:Run:Evotrail SET r:EvotrailRetired

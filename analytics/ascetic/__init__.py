@@ -1,0 +1,1 @@
+"""ASCETIC (Fontana et al., Nature Communications 14:5982, 2023)."""

@@ -1,0 +1,38 @@
+"""Patients by alterations, as what is carried and what was assayed."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Bools
+from evotrail.model.runs import Genotype, Panels
+
+
+class Matrix(NamedTuple):
+    names: list[str]
+    carried: Bools
+    assayed: Bools
+
+    def rows(self, chosen: Bools) -> "Matrix":
+        return Matrix(self.names, self.carried[chosen], self.assayed[chosen])
+
+    def columns(self, chosen: Bools) -> "Matrix":
+        names = [name for name, kept in zip(self.names, chosen, strict=True) if kept]
+        return Matrix(names, self.carried[:, chosen], self.assayed[:, chosen])
+
+
+def matrix_of(patients: Sequence[Genotype], panels: Panels, names: list[str]) -> Matrix:
+    column = {name: position for position, name in enumerate(names)}
+
+    @cache
+    def covered(study: str, own: tuple[str, ...]) -> list[int]:
+        return [column[n] for panel in own for n in panels[study, panel] if n in column]
+
+    carried = np.zeros((len(patients), len(names)), dtype=bool)
+    assayed = carried.copy()
+    for row, patient in enumerate(patients):
+        carried[row, [column[name] for name in patient.drivers if name in column]] = True
+        assayed[row, covered(patient.study, tuple(patient.panels))] = True
+    return Matrix(names, carried, assayed | carried)

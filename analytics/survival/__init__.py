@@ -1,0 +1,1 @@
+"""Survival: the lasso Cox model, risk groups and their tests."""

@@ -1,0 +1,66 @@
+"""Cox's partial likelihood, with Breslow's ties and a baseline for each stratum."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Bools, Floats, Ints
+
+
+class Outcomes(NamedTuple):
+    months: Floats
+    event: Bools
+    stratum: Ints
+
+    def rows(self, chosen: Bools) -> "Outcomes":
+        return Outcomes(self.months[chosen], self.event[chosen], self.stratum[chosen])
+
+
+class Cox:
+    """Holds the patients from the latest time back, so that a risk set is a running sum."""
+
+    def __init__(self, x: Floats, outcomes: Outcomes) -> None:
+        self.order = np.lexsort((-outcomes.months, outcomes.stratum))
+        self.x = x[self.order]
+        months, self._event, stratum = (own[self.order] for own in outcomes)
+        count = len(months)
+        new_time = np.r_[True, (np.diff(months) != 0) | (np.diff(stratum) != 0)]
+        self._time = new_time.cumsum() - 1  # each patient's distinct time
+        self._starts = np.flatnonzero(new_time)
+        self._deaths = np.add.reduceat(self._event.astype(float), self._starts)
+        strata = stratum[self._starts]
+        self._first = np.searchsorted(strata, strata, "left")
+        self._end = np.searchsorted(strata, strata, "right")
+        self.count = count
+
+    def _at_risk(self, values: Floats) -> Floats:
+        totals = np.add.reduceat(values, self._starts).cumsum(axis=0)
+        return np.asarray(totals - np.concatenate([totals[:1] * 0, totals])[self._first])
+
+    def log_likelihood(self, coefficients: Floats) -> Floats:
+        """For one vector of coefficients, or for a column of each."""
+        risk = self.x @ coefficients
+        risk -= risk.max(axis=0)
+        at_risk = np.maximum(self._at_risk(np.exp(risk)), 1e-300)
+        return np.asarray(self._event @ risk - self._deaths @ np.log(at_risk))
+
+    def _hazards(self, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each patient's relative risk and expected events, and each time's total risk."""
+        risk = self.x @ coefficients
+        relative = np.exp(risk - risk.max())
+        at_risk = np.maximum(self._at_risk(relative), 1e-300)
+        later = np.r_[(self._deaths / at_risk)[::-1].cumsum()[::-1], 0]
+        return relative, relative * (later[:-1] - later[self._end])[self._time], at_risk
+
+    def residuals(self) -> Floats:
+        """Events less those expected with no covariate, in the order given."""
+        residuals = np.empty(self.count)
+        residuals[self.order] = self._event - self._hazards(np.zeros(self.x.shape[1]))[1]
+        return residuals
+
+    def derivatives(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """The gradient of the log likelihood, and its information matrix."""
+        relative, expected, at_risk = self._hazards(coefficients)
+        means = self._at_risk(self.x * relative[:, None]) / at_risk[:, None]
+        information = (self.x.T * expected) @ self.x - (means.T * self._deaths) @ means
+        return (self._event - expected) @ self.x, information

@@ -1,0 +1,93 @@
+"""Lasso Cox on standardised covariates, with the penalty chosen by cross-validated deviance.
+
+Newton's method turns each fit into a few least-squares lassos, which scikit-learn solves.
+"""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lasso_path
+
+from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.survival.cox import Cox, Outcomes
+
+PENALTIES = 62
+RATIO = 0.0001 ** (1 / 99)  # glmnet's spacing
+FOLDS = 10
+NEWTON_STEPS = 30
+CONVERGED = 1e-5
+
+
+class Lasso(NamedTuple):
+    penalty: float
+    coefficients: Floats  # on the covariates' own scale
+    out_of_fold: Floats  # each patient's risk, from a model that did not see it
+
+
+def draw_folds(outcomes: Outcomes, rng: np.random.Generator) -> Ints:
+    """Events and strata are spread evenly."""
+    order = np.lexsort((rng.random(len(outcomes.event)), outcomes.stratum, outcomes.event))
+    return np.argsort(order) % FOLDS
+
+
+def cross_validated(x: Floats, outcomes: Outcomes, folds: Ints, need_any: bool = False) -> Lasso:
+    """With `need_any`, the best of the penalties that keep a covariate."""
+    whole = Cox(x, outcomes)
+    largest = np.abs(whole.residuals() @ (x / _spread(x))).max() / len(x)
+    penalties = largest * RATIO ** np.arange(PENALTIES)
+    likelihood = np.zeros(PENALTIES)
+    risks = np.zeros((len(x), PENALTIES))
+    for fold in np.unique(folds):
+        training = folds != fold
+        fitted = path(x[training], outcomes.rows(training), penalties)
+        likelihood += whole.log_likelihood(fitted)
+        likelihood -= Cox(x[training], outcomes.rows(training)).log_likelihood(fitted)
+        risks[~training] = (x[~training] - x.mean(axis=0)) @ fitted
+    best = int(likelihood[need_any:].argmax()) + need_any
+    return Lasso(
+        float(penalties[best]), path(x, outcomes, penalties[: best + 1])[:, -1], risks[:, best]
+    )
+
+
+def path(x: Floats, outcomes: Outcomes, penalties: Floats) -> Floats:
+    """(covariate, penalty): each minimises −log PL / n + penalty · Σ sd |coefficient|."""
+    spread = _spread(x)
+    model = Cox((x - x.mean(axis=0)) / spread, outcomes)
+    fitted = [np.zeros(x.shape[1])]
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(skip_parameter_validation=True),
+    ):
+        for penalty in penalties:
+            fitted.append(_minimise(model, penalty * len(x), fitted[-1]))
+    return np.array(fitted[1:]).T / spread[:, None]
+
+
+def _minimise(model: Cox, penalty: float, current: Floats) -> Floats:
+    def objective(coefficients: Floats) -> float:
+        return float(penalty * np.abs(coefficients).sum() - model.log_likelihood(coefficients))
+
+    size = len(current)
+    for _ in range(NEWTON_STEPS):
+        gradient, information = model.derivatives(current)
+        information += 1e-8 * model.count * np.eye(size)  # steps may be collinear
+        root = np.linalg.cholesky(information)
+        target = np.linalg.solve(root, information @ current + gradient)
+        proposed = lasso_path(
+            root.T, target, alphas=[penalty / size], coef_init=current.copy(), precompute=False,
+            check_input=False, copy_X=False, tol=1e-9,
+        )[1][:, 0]  # fmt: skip
+        while np.abs(proposed - current).max() > 0.05 and objective(proposed) > objective(current):
+            proposed = (proposed + current) / 2
+        moved, current = np.abs(proposed - current).max(), proposed
+        if moved**2 < CONVERGED / 10:  # the next step is of the order of this one squared
+            break
+    return np.where(np.abs(current) > 1e-9, current, 0)
+
+
+def _spread(x: Floats) -> Floats:
+    spread = x.std(axis=0)
+    return np.where(spread > 0, spread, 1)

@@ -1,0 +1,124 @@
+"""Learns a risk model from patients' steps, and describes its groups."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Bools, Floats, Ints
+from evotrail.analytics.genotypes import matrix_of
+from evotrail.analytics.survival.comparison import concordance, median_months
+from evotrail.analytics.survival.cox import Outcomes
+from evotrail.analytics.survival.lasso import cross_validated, draw_folds
+from evotrail.analytics.survival.signatures import (
+    permutation_p,
+    risk_cuts,
+    risk_groups,
+    step_matrix,
+)
+from evotrail.model.errors import require
+from evotrail.model.names import GERMLINE_LABEL
+from evotrail.model.runs import Case, Edge, Panels, RiskModel, Signature
+
+SIGNIFICANT = 0.05
+WIDELY_ASSAYED = 0.8  # a step that fewer patients were assayed for would cost too many of them
+FEWEST_EVENTS = 10
+
+
+class Steps(NamedTuple):
+    steps: list[Edge]
+    x: Floats
+    known: Bools  # patients who were assayed for all the steps
+
+    def risk(self, model: RiskModel) -> Floats:
+        coefficients = dict(
+            zip(zip(model.step_from, model.step_to, strict=True), model.coefficients, strict=True)
+        )
+        return self.x @ [coefficients[step] for step in self.steps]
+
+
+def measure_steps(cases: Sequence[Case], panels: Panels, steps: list[Edge]) -> Steps:
+    """Keeps the steps that most of the sequenced patients were assayed for."""
+    genes = sorted({gene for step in steps for gene in step if gene})
+    matrix = step_matrix(matrix_of(cases, panels, genes), steps)
+    sequenced = np.array([bool(case.panels) for case in cases], dtype=bool)
+    wide = matrix.assayed.sum(axis=0) >= max(1, WIDELY_ASSAYED * sequenced.sum())
+    matrix = matrix.columns(wide)
+    kept = [step for step, is_wide in zip(steps, wide, strict=True) if is_wide]
+    return Steps(kept, matrix.carried.astype(float), sequenced & matrix.assayed.all(axis=1))
+
+
+def outcomes_of(cases: Sequence[Case]) -> tuple[Outcomes, Bools]:
+    """From each case's first two values, months and event. Also says who has both."""
+    usable = np.array([None not in case.values[:2] for case in cases], dtype=bool)
+    months = np.array([case.values[0] or 0 for case in cases], dtype=float)
+    event = np.array([bool(case.values[1]) for case in cases], dtype=bool)
+    return Outcomes(
+        months, event, np.unique([case.study for case in cases], return_inverse=True)[1]
+    ), usable
+
+
+def learn(
+    measured: Steps,
+    outcomes: Outcomes,
+    usable: Bools,
+    endpoint: str,
+    studies: list[str],
+    permutations: int,
+    seed: int,
+) -> RiskModel:
+    """Finds groups only if the permutation test shows that some step is prognostic."""
+    rows = usable & measured.known
+    x, outcomes = measured.x[rows], outcomes.rows(rows)
+    events = int(outcomes.event.sum())
+    require(measured.steps, "None of the run's steps was assayed in most of these patients.")
+    require(
+        events >= FEWEST_EVENTS,
+        f"{rows.sum()} assayed patients have {endpoint.upper()}, with {events} events; "
+        f"at least {FEWEST_EVENTS} events are needed.",
+    )
+    p = permutation_p(x, outcomes, permutations, np.random.default_rng([seed, 0]))
+    earlier, later = map(list, zip(*measured.steps, strict=True))
+    model = RiskModel(
+        endpoint, studies, seed, permutations, p, earlier, later, [0.0] * len(later), []
+    )
+    if p < SIGNIFICANT:
+        lasso = cross_validated(
+            x, outcomes, draw_folds(outcomes, np.random.default_rng([seed, 1])), need_any=True
+        )
+        model.coefficients, model.penalty = lasso.coefficients.tolist(), lasso.penalty
+        model.cuts = risk_cuts(x @ lasso.coefficients)
+        model.concordance = concordance(lasso.out_of_fold, outcomes)
+    return model
+
+
+def groups_of(measured: Steps, model: RiskModel) -> Ints:
+    """0 for a patient who was not assayed for all the steps."""
+    return risk_groups(measured.risk(model), model.cuts) * measured.known
+
+
+def signatures_of(model: RiskModel, x: Floats, groups: Ints, outcomes: Outcomes) -> list[Signature]:
+    signatures = []
+    for group in sorted(set(groups.tolist())):
+        own = groups == group
+        shares = x[own].mean(axis=0)
+        # The steps that set this group's risk apart from the cohort's.
+        lift = (shares - x.mean(axis=0)) * np.abs(model.coefficients)
+        marks = [
+            f"{model.step_from[step] or GERMLINE_LABEL} > {model.step_to[step]} {shares[step]:.0%}"
+            for step in np.argsort(-lift, kind="stable")[:3]
+            if lift[step] > 0
+        ]
+        description = ", ".join(marks) if model.cuts else "no prognostic signature"
+        months, event = outcomes.months[own], outcomes.event[own]
+        signatures.append(
+            Signature(
+                group,
+                int(own.sum()),
+                int(event.sum()),
+                median_months(months, event),
+                shares.tolist(),
+                description,
+            )
+        )
+    return signatures

@@ -1,0 +1,216 @@
+"""ascetic."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
+from operator import index
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from evotrail import __version__
+from evotrail.cypher import cohorts, runs
+from evotrail.cypher.studies import input_hashes, stored_studies
+from evotrail.cypher.transaction import Transaction
+from evotrail.loaders.genes import Symbols
+from evotrail.model.errors import InputError, plural, require
+from evotrail.model.names import require_name, suggestion
+from evotrail.model.runs import Fit, Orders, Run
+from evotrail.workflows.base import Names, log, names_in
+from evotrail.workflows.runs import Runs, require_jobs, require_seed
+
+if TYPE_CHECKING:
+    from evotrail.analytics.ascetic.model import Settings
+
+
+@dataclass(frozen=True)
+class _Request:
+    studies: list[str]
+    name: str
+    from_run: str | None
+    genes: list[str]
+    poset: str | None
+    settings: "Settings"
+    seed: int
+    jobs: int | None
+    replace: bool
+
+    def parameters(self) -> dict[str, Any]:
+        asked = {"genes": self.genes or None, "poset": self.poset, "from_run": self.from_run}
+        return asdict(self.settings) | asked
+
+
+class Ascetic(Runs):
+    def ascetic(
+        self,
+        *studies: Names,
+        name: str,
+        from_run: str | None = None,
+        by: str | None = None,
+        genes: Names | None = None,
+        poset: str | None = None,
+        criterion: str = "aic",
+        resamples: int = 100,
+        confidence: int = 100,
+        seed: int = 0,
+        jobs: int | None = None,
+        replace: bool = False,
+    ) -> pd.DataFrame:
+        """Runs ASCETIC on the studies together, or `by` cancer-type or study. Returns the arcs."""
+        from evotrail.analytics.ascetic.model import Settings  # igraph is slow to import
+
+        chosen = names_in(*studies)
+        require(not (chosen and from_run), "Name studies or --from-run, not both.")
+        require(chosen or from_run or by, "Name at least one study, or --from-run.")
+        require(by in (None, "cancer-type", "study"), "--by must be cancer-type or study.")
+        require(not (by and from_run), "--by does not go with --from-run.")
+        require(name != from_run, "--name must differ from --from-run.")
+        require_name(name, "run name")
+        require_seed(seed)
+        require_jobs(jobs)
+        listed = sorted(
+            {part.strip() for text in names_in(genes or ()) for part in text.split(",")} - {""}
+        )
+        settings = Settings(
+            poset or "published", criterion.lower(), index(resamples), index(confidence)
+        )
+        request = _Request(
+            chosen, name, from_run, listed, poset, settings, index(seed), jobs, replace
+        )
+        if by:
+            self._each(request, by)
+        else:
+            self._together(request)
+        return self.show(name)
+
+    def _together(self, request: _Request) -> None:
+        from evotrail.analytics.ascetic.model import Analysis
+        from evotrail.analytics.parallel import run_rounds
+
+        def read(tx: Transaction) -> tuple[Run, Any]:
+            chosen, parameters = request.studies, request.parameters()
+            if request.from_run:
+                source = runs.find_fresh_run(tx, request.from_run, "revolver")
+                chosen = source["studies"]
+                parameters["from_run_settings"] = [source["parameters"], source["seed"]]
+            run = Run(
+                request.name,
+                "ascetic",
+                parameters,
+                request.seed,
+                __version__,
+                input_hashes(tx, chosen),
+            )
+            if runs.is_stored(tx, run, request.replace):
+                return run, None
+            return run, (
+                cohorts.read_orders(tx, chosen, request.from_run),
+                cohorts.read_panels(tx, chosen),
+            )
+
+        run, content = self._graph.read(read)
+        if content is None:
+            log.info("Run %r is already stored, with the same inputs and settings.", run.name)
+            return
+        patients, panels = content
+        # Clonal ties shrink the published rule's evidence, so CCFs from a MAF get the tested one.
+        derived = any(patient.source == "reads" for patient in patients)
+        settings = replace(
+            request.settings, poset=request.poset or ("tested" if derived else "published")
+        )
+        analysis = Analysis(patients, panels, _genes(request.genes, patients), settings, run.seed)
+        model = analysis.fit(np.random.default_rng(run.seed))
+        rounds = run_rounds(
+            analysis.confidence_round, settings.confidence, run.seed, request.jobs, "confidence"
+        )
+
+        included = [
+            patient for patient, kept in zip(patients, analysis.included, strict=True) if kept
+        ]
+        fits = [
+            Fit(p.study, p.patient, observed=arcs)
+            for p, arcs in zip(included, analysis.patient_arcs(), strict=True)
+        ]
+        facts = {
+            "patients": len(fits),
+            "poset": settings.poset,
+            "score": model.network.score,
+            "conditional_on": request.from_run,
+        }
+
+        def store(tx: Transaction) -> None:
+            if runs.begin_run(tx, run, request.replace, **facts):
+                runs.store_fits(tx, run.name, fits)
+                runs.store_model(
+                    tx, run.name, analysis.ranking(model), analysis.poset(model, rounds)
+                )
+
+        self._graph.write(store)
+        log.info(
+            "Stored run %r: %s, %s, the %s poset, score %.2f.",
+            *(run.name, plural(len(fits), "patient"), plural(len(analysis.genes), "gene")),
+            *(settings.poset, model.network.score),
+        )
+        if not any(fit.observed for fit in fits):
+            log.warning("No patient orders two of these genes, so there is no ranking and no arc.")
+        if not model.network.proven.all():
+            log.warning(
+                "Some genes' parents are not proven best (work limit); see `show %s ranking`.",
+                run.name,
+            )
+        if request.from_run and rounds:
+            log.info("Confidence is conditional on the trees that %r selected.", request.from_run)
+
+    def _each(self, request: _Request, by: str) -> None:
+        def read(tx: Transaction) -> tuple[Run, bool, dict[str, list[str]]]:
+            stored = stored_studies(tx)
+            inputs = input_hashes(tx, request.studies or stored)
+            parts = defaultdict(list)
+            for study in inputs:
+                label = study if by == "study" else stored[study]["cancer_type"]
+                require(label, f"Study {study!r} has no cancer type. Load it with --cancer-type.")
+                parts[label].append(study)
+            require(parts, "No study is loaded.")
+            parameters = request.parameters() | {"by": by, "parts": parts}
+            run = Run(request.name, "ascetic-by", parameters, request.seed, __version__, inputs)
+            return run, runs.is_stored(tx, run, request.replace), parts
+
+        run, is_stored, parts = self._graph.read(read)
+        if is_stored:
+            log.info("Run %r is already stored, with the same inputs and settings.", run.name)
+            return
+        if request.replace:
+            self._graph.write(lambda tx: runs.retire_run(tx, run.name))
+        links = []
+        for label, own in sorted(parts.items()):
+            try:
+                self._together(replace(request, studies=own, name=f"{run.name}/{label}"))
+                links.append({"name": f"{run.name}/{label}", "label": label})
+            except _NoGenes as reason:
+                log.warning("%s is left out. %s", label, reason)
+
+        def store(tx: Transaction) -> None:
+            if runs.begin_run(tx, run, replace=False):
+                tx.run("runs/link_parts", run=run.name, parts=links)
+
+        self._graph.write(store)
+
+
+class _NoGenes(InputError):
+    """The patients lack the genes to analyse."""
+
+
+def _genes(asked: list[str], patients: list[Orders]) -> list[str]:
+    from evotrail.analytics.ascetic.model import default_genes
+
+    altered = sorted({name for patient in patients for name in patient.drivers})
+    genes = altered if asked == ["all"] else default_genes(patients)
+    if asked and asked != ["all"]:
+        genes = sorted({name if name in altered else Symbols().name(name) for name in asked})
+        for name in sorted(set(genes).difference(altered)):
+            raise _NoGenes(f"No patient has the driver {name}.{suggestion(name, altered)}")
+    if not genes:
+        raise _NoGenes(
+            "No driver is common enough to analyse. Name some with --genes, or take all."
+        )
+    return genes

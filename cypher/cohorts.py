@@ -1,0 +1,63 @@
+"""What the methods read of studies' patients. A person in several of the studies comes once."""
+
+from collections.abc import Collection
+from itertools import product
+
+import msgspec
+
+from evotrail.cypher.transaction import Transaction
+from evotrail.model.errors import require
+from evotrail.model.names import suggestion
+from evotrail.model.runs import Case, Closure, Orders, Panels
+from evotrail.model.study import PATIENT_PROPERTIES
+
+
+def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:
+    return msgspec.convert(tx.rows("studies/closures", studies=list(studies)), list[Closure])
+
+
+def read_orders(tx: Transaction, studies: Collection[str], run: str | None = None) -> list[Orders]:
+    """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
+    rows = tx.rows("studies/orders", studies=list(studies))
+    trees = tx.rows("runs/selected_trees", run=run) if run else []
+    selected = {(tree["study"], tree["patient"]): tree["relations"] for tree in trees}
+    for row in rows:
+        if row["arcs"]:
+            row["arcs"] = [pair for clones in row["arcs"] for pair in product(*clones)]
+        if (key := (row["study"], row["patient"])) in selected:
+            row |= {"relations": selected[key], "hits": []}
+    return msgspec.convert(rows, list[Orders])
+
+
+def read_cases(tx: Transaction, studies: Collection[str], columns: list[str]) -> list[Case]:
+    rows = tx.rows("studies/genotypes", studies=list(studies), columns=columns)
+    return msgspec.convert(rows, list[Case])
+
+
+def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:
+    return {
+        (study, row["name"]): row["covered"]
+        for study in studies
+        for row in tx.rows("studies/panels", study=study)
+    }
+
+
+def clinical_columns(tx: Transaction, studies: Collection[str]) -> list[str]:
+    return sorted(
+        set(tx.row("studies/columns", studies=list(studies))["names"]) - PATIENT_PROPERTIES
+    )
+
+
+def endpoints_among(columns: Collection[str]) -> list[str]:
+    names = (column.removesuffix("_event") for column in columns if column.endswith("_event"))
+    return [name for name in names if f"{name}_months" in columns]
+
+
+def require_endpoint(endpoint: str, columns: Collection[str]) -> None:
+    known = [name.upper() for name in endpoints_among(columns)]
+    hint = f"Choose {' or '.join(known)}." if known else "Add one with `load --clinical`."
+    require(endpoint.upper() in known, f"No patient has the endpoint {endpoint.upper()}. {hint}")
+
+
+def require_column(column: str, columns: list[str]) -> None:
+    require(column in columns, f"No patient has the column {column}.{suggestion(column, columns)}")

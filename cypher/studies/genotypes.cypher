@@ -1,0 +1,10 @@
+// Each person's drivers and panels, with the clinical values asked for.
+MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
+WHERE s.id IN $studies
+  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $studies) }
+RETURN p.study AS study, p.id AS patient,
+       [(p)-[:HAS_ALTERATION]->(a) | a.name] AS drivers,
+       [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
+       [name IN $columns | p[name]] AS values,
+       [(p)-[:SAME_PERSON_AS]-(q:Patient) | q.study] AS also_in
+ORDER BY study, patient

@@ -1,0 +1,142 @@
+"""ASCETIC from the graph and back."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evotrail import InputError
+from evotrail.analytics.ascetic.model import Analysis, Settings
+from evotrail.cypher.cohorts import read_orders, read_panels
+from tests.helpers import chain, read_tsv, table, tuples, write
+
+QUICK = {"resamples": 0, "confidence": 0}
+
+
+@pytest.mark.parametrize(
+    "name", ["ascetic-msk-colorectal", "ascetic-tracerx", "ascetic-phylogenies"]
+)
+def test_agreement_with_the_r_package(db, shared, name):
+    folder = shared / "reference/ascetic" / name
+    db.load(shared / "data" / name, "s", keep_names=True)
+    db.ascetic("s", name="r", genes="all", **QUICK)
+    ranks = read_tsv(folder / "ranking.tsv").astype(str)
+    found = db.show("r", "ranking").astype(str).replace("<NA>", "NA")
+    assert tuples(found, "alteration", "rank") == tuples(ranks)
+    assert tuples(db.show("r", "poset"), "from", "to") == tuples(read_tsv(folder / "poset.tsv"))
+
+    genes = sorted(ranks["gene"])
+    patients, panels = db._graph.read(lambda tx: (read_orders(tx, ["s"]), read_panels(tx, ["s"])))
+    counts = (
+        Analysis(patients, panels, genes, Settings(**QUICK), 0).fit(np.random.default_rng()).counts
+    )
+    for ours, file in ((counts.model, "pr-model.tsv"), (counts.null, "pr-null.tsv")):
+        theirs = read_tsv(folder / file).set_index("gene").loc[genes, genes].to_numpy()
+        apart = ~np.eye(len(genes), dtype=bool)
+        assert ours[apart] == pytest.approx(theirs[apart])
+
+    db.ascetic("s", name="bic", genes="all", criterion="bic", **QUICK)
+    scores = dict(db.query("MATCH (r:Run) RETURN r.name, r.score").values)
+    expected = json.loads((folder / "summary.json").read_text())["plain"]
+    assert scores["r"] == pytest.approx(expected["aic"]["exact_optimum"], abs=1e-6)
+    assert scores["bic"] == pytest.approx(expected["bic"]["exact_optimum"], abs=1e-6)
+
+
+def test_the_tested_poset_finds_only_true_arcs_in_the_benchmark(db, shared):
+    folder = shared / "data/benchmark-single-biopsy"
+    db.load(folder, "s")
+    arcs = tuples(db.ascetic("s", name="r", poset="tested", confidence=0), "from", "to")
+    assert len(arcs) >= 15
+    assert arcs <= tuples(read_tsv(folder / "true-dag.tsv"))
+
+
+def test_glioma(db, shared):
+    for study in ("lgg", "gbm"):
+        db.load(shared / f"data/glioma-tcga-{study}", study)
+    arcs = db.ascetic("lgg", "gbm", name="r")
+    assert ("IDH1", "ATRX") in tuples(arcs, "from", "to")
+    assert "IDH1" not in set(arcs["to"])
+    assert db.signatures("r")["p"][0] < 0.05
+    subtypes = pd.read_csv(
+        shared / "data/glioma-tcga-subtypes/data_clinical_sample.txt", sep="\t", comment="#"
+    )
+    joined = db.show("r", "groups").merge(subtypes, left_on="patient", right_on="PATIENT_ID")
+    counts = pd.crosstab(joined["group"], joined["IDH_STATUS"])
+    assert counts.max(axis=1).sum() / counts.to_numpy().sum() > 0.9
+
+
+def test_the_same_seed_gives_the_same_run_on_any_number_of_workers(db, tmp_path):
+    db.simulate(tmp_path, design="single-biopsy", patients=80, noise=0.1)
+    db.load(tmp_path, "s")
+    options = {"resamples": 10, "confidence": 12}
+    one = db.ascetic("s", name="one", jobs=1, **options)
+    assert one.equals(db.ascetic("s", name="two", jobs=2, **options))
+    assert not one.equals(db.ascetic("s", name="other", seed=1, **options))
+    assert one["confidence"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("design", ["single-biopsy", "biopsies", "cells"])
+def test_the_simulated_truth_is_recovered(db, tmp_path, design):
+    db.simulate(tmp_path, design=design, patients=200)
+    db.load(tmp_path, "s")
+    arcs = tuples(db.ascetic("s", name="r", confidence=0), "from", "to")
+    truth = tuples(read_tsv(tmp_path / "true-arcs.tsv"))
+    assert len(arcs & truth) > len(arcs) / 2
+    assert not {(b, a) for a, b in arcs} & truth
+
+
+def test_kinds_of_evidence_mix_and_only_assayed_patients_count(db, tmp_path):
+    db.load(write(tmp_path, "ccf.tsv", "id A B C", "b1 .9 .5 .2", "b2 .9 .9 0"), "biopsies")
+    db.load(write(tmp_path, "t.tsv", "patient parent child", "t1 A X", "t1 X B", "t1 A C"), "trees")
+    db.load(
+        write(tmp_path, "g.tsv", "patient parent child", "g1 A B", "g1 B C", "g1 C C"), "graphs"
+    )
+    db.load(write(tmp_path, "m.tsv", "id A", *(f"m{n} 1" for n in range(50))), "only-a")
+    db.ascetic("biopsies", "trees", "graphs", "only-a", name="r", genes="A,B,C", **QUICK)
+    assert tuples(db.show("r", "patient-edges"), "patient", "from", "to") == {
+        *(("b1", "A", "B"), ("b1", "B", "C")),
+        *(("t1", "A", "B"), ("t1", "A", "C")),
+        *(("g1", "A", "B"), ("g1", "B", "C")),
+    }
+    assert tuples(db.show("r", "poset"), "from", "to", "patients", "tied", "carrying") == {
+        ("A", "B", 3, 1, 4),
+        ("A", "C", 2, 0, 3),  # an order graph's arcs are not followed further
+        ("B", "C", 2, 0, 3),
+    }
+    with pytest.raises(InputError, match=r"No patient has the driver b\. Did you mean B"):
+        db.ascetic("trees", name="x", genes="A,b")
+
+
+def test_a_revolver_runs_trees_stand_for_the_patients_own(db, tmp_path):
+    rows = [row for n in range(3) for row in chain(f"P{n}", "A", "B", "C")]
+    rows += ["open A R1:1;R2:1 1 T T", "open B R1:.5;R2:.5 2 T F", "open C R1:.3;R2:.3 3 T F"]
+    rows += ["tied A R1:1 1 T T", "tied B R1:1 1 T T"]
+    db.load(table(tmp_path, *rows), "s")
+    db.revolver("s", name="fit")
+
+    def support(**options):
+        db.ascetic(name="r", replace=True, **QUICK, **options)
+        return dict(
+            db.show("r", "poset").query("`from` != 'A' or to == 'B'")[["from", "patients"]].values
+        )
+
+    assert support(from_run="fit") == {"A": 4, "B": 4}  # before expansion, so not the tied patient
+    db.load(table(tmp_path, *chain("Q", "A")), "s", append=True)
+    with pytest.raises(InputError, match="stale"):
+        support(from_run="fit")
+
+
+def test_each_cancer_type_apart(db, tmp_path):
+    for seed, kind in enumerate(["lung", "lung", "skin"]):
+        db.simulate(tmp_path, design="single-biopsy", seed=seed, truth_seed=0, replace=True)
+        db.load(tmp_path, f"s{seed}", cancer_type=kind)
+    recurring = db.ascetic(name="r", by="cancer-type", **QUICK)
+    lung, skin = (tuples(db.show(f"r/{kind}"), "from", "to") for kind in ("lung", "skin"))
+    assert db.show("r/lung").equals(db.ascetic("s0", "s1", name="lung", **QUICK))
+    assert tuples(recurring[recurring["recurs"] == 2], "from", "to") == lung & skin != set()
+    assert tuples(recurring, "from", "to") == lung | skin
+    db.drop(run="r")
+    assert db.runs()["run"].tolist() == ["lung"]
+    db.drop(run="lung")
+    assert db.query("MATCH ()-[e:PRECEDES|MAY_PRECEDE|RANKS]->() RETURN e").empty

@@ -1,0 +1,191 @@
+import numpy as np
+import pandas as pd
+import pytest
+from lifelines import CoxPHFitter
+
+from evotrail import InputError
+from evotrail.analytics.survival import lasso
+from evotrail.analytics.survival.comparison import concordance
+from evotrail.analytics.survival.cox import Cox, Outcomes
+from evotrail.analytics.survival.signatures import permutation_p, risk_cuts, risk_groups
+from tests.helpers import read_tsv, tuples, write
+
+
+def random_cohort(rng, count=120):
+    x = (rng.random((count, 4)) < 0.4) * 1.0
+    stratum = rng.integers(3, size=count)
+    months = rng.exponential(np.exp(stratum - x[:, 0]))
+    return x, Outcomes(months, rng.random(count) < 0.7, stratum)
+
+
+def test_the_likelihood_and_its_derivatives_equal_the_obvious_ones():
+    rng = np.random.default_rng(0)
+    x, outcomes = random_cohort(rng)
+    months, event, stratum = outcomes = outcomes._replace(months=outcomes.months.round())
+
+    def obvious(beta):
+        risk = x @ beta
+        return sum(
+            risk[i] - np.log(np.exp(risk[(months >= months[i]) & (stratum == stratum[i])]).sum())
+            for i in np.flatnonzero(event)
+        )
+
+    beta, model, steps = rng.normal(size=4), Cox(x, outcomes), np.eye(4) * 1e-5
+    gradient, information = model.derivatives(beta)
+    assert model.log_likelihood(beta) == pytest.approx(obvious(beta))
+    assert gradient == pytest.approx(
+        [(obvious(beta + h) - obvious(beta - h)) / 2e-5 for h in steps]
+    )
+    slopes = [
+        (model.derivatives(beta - h)[0] - model.derivatives(beta + h)[0]) / 2e-5 for h in steps
+    ]
+    assert information == pytest.approx(np.array(slopes), abs=1e-5)
+
+
+def test_the_lasso_is_optimal_and_ends_at_the_stratified_cox_fit():
+    x, outcomes = random_cohort(np.random.default_rng(1))
+    sparse, full = lasso.path(x, outcomes, np.array([0.08, 1e-7])).T
+    scores = Cox(x, outcomes).derivatives(sparse)[0] / len(x) / x.std(axis=0)
+    assert 0 < np.count_nonzero(sparse) < 4
+    assert scores[sparse != 0] == pytest.approx(0.08 * np.sign(sparse[sparse != 0]), abs=1e-5)
+    assert (np.abs(scores[sparse == 0]) <= 0.08).all()
+    data = pd.DataFrame(x).assign(**outcomes._asdict())
+    expected = CoxPHFitter().fit(data, "months", "event", strata=["stratum"]).params_
+    assert full == pytest.approx(expected.to_numpy(), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def leukaemia(shared):
+    steps = read_tsv(shared / "data/aml-survival/evolutionary-steps.tsv").set_index("SAMPLE_ID")
+    survival = read_tsv(shared / "data/aml-survival/survival.tsv")
+    outcomes = Outcomes(
+        survival["Times"].values, survival["Status"].values == 1, np.zeros(366, int)
+    )
+    return steps.to_numpy(float), outcomes
+
+
+def test_the_lasso_equals_glmnets(shared, leukaemia):
+    folder = shared / "reference/ascetic/aml-survival"
+    x, outcomes = leukaemia
+    found = lasso.cross_validated(x, outcomes, read_tsv(folder / "folds.tsv")["fold"].values)
+    assert found.penalty == pytest.approx(0.016736, abs=1e-6)
+    assert np.count_nonzero(found.coefficients) == 20
+    tight = read_tsv(folder / "coefficients.tsv")["coefficient_tight"].values
+    assert found.coefficients == pytest.approx(tight, abs=1e-4)
+    assert concordance(found.out_of_fold, outcomes) == pytest.approx(0.63, abs=0.015)
+    risk = x @ found.coefficients
+    expected = read_tsv(folder / "risk-groups.tsv")["group"].tolist()
+    assert [f"C{group}" for group in risk_groups(risk, risk_cuts(risk))] == expected
+
+
+def test_shuffled_survival_is_significant_in_one_run_of_twenty(leukaemia):
+    x, outcomes = leukaemia
+    rng = np.random.default_rng(0)
+    p = [permutation_p(x, outcomes.rows(rng.permutation(366)), 399, rng) for _ in range(1000)]
+    assert 0.03 <= np.mean(np.array(p) < 0.05) <= 0.07
+
+
+def test_a_difference_between_studies_is_no_effect():
+    rng = np.random.default_rng(0)
+    stratum = np.arange(200) % 2
+    p = []
+    for _ in range(300):
+        x = (rng.random((200, 3)) < 0.2 + 0.6 * stratum[:, None]) * 1.0
+        outcomes = Outcomes(rng.exponential(1 + 9 * stratum), rng.random(200) < 0.8, stratum)
+        p.append(permutation_p(x, outcomes, 199, rng))
+    assert np.mean(np.array(p) < 0.05) <= 0.08
+
+
+@pytest.mark.parametrize(
+    "risks, sizes",
+    [
+        ([0] * 95 + [2] * 5, [95, 5]),
+        ([-2] * 5 + [0] * 90 + [2] * 5, [5, 90, 5]),
+        ([0] * 9, [9]),
+        (range(8), [2] * 4),
+    ],
+)
+def test_a_rare_strong_step_forms_its_group(risks, sizes):
+    risk = np.array(risks, dtype=float)
+    assert np.bincount(risk_groups(risk, risk_cuts(risk)))[1:].tolist() == sizes
+
+
+def load_planted(db, folder, study, seed, effect=5, genes="ABCD", count=300):
+    """B follows A, and the step from A to B shortens survival. So does D, less."""
+    rng = np.random.default_rng(seed)
+    a, c, d = rng.random((3, count)) < 0.5
+    b = a & (rng.random(count) < 0.5)
+    ccfs = pd.DataFrame({"A": a * 0.9, "B": b * 0.3, "C": c * 0.9, "D": d * 0.9})[list(genes)]
+    months = rng.exponential(30 / np.where(b, effect, 1) / np.where(d, effect**0.5, 1))
+    clinical = pd.DataFrame(
+        {
+            "OS_MONTHS": months,
+            "OS_STATUS": (rng.random(count) < 0.8) * 1,
+            "grade": np.where(b, "high", "low"),
+        }
+    )
+    for frame, name in ((ccfs, "ccf.tsv"), (clinical, "clinical.tsv")):
+        frame.rename(index=f"{study}{{}}".format).rename_axis("id").to_csv(folder / name, sep="\t")
+    db.load(folder, study)
+
+
+def test_a_planted_effect_is_found_and_holds_in_another_study(db, tmp_path):
+    load_planted(db, tmp_path, "first", 1)
+    load_planted(db, tmp_path, "second", 2)
+    db.ascetic("first", name="r", confidence=0)
+    with pytest.raises(InputError, match="no groups yet"):
+        db.show("r", "groups")
+    found = db.signatures("r")
+    assert found["p"][0] == 1e-4 and found["concordance"][0] > 0.6
+    assert found["steps"].iloc[-1].startswith("A > B 100%")
+    assert (
+        db.show("r", "groups")["group"].value_counts().sort_index().tolist()
+        == found["patients"].tolist()
+    )
+    assert db.signatures("r", baseline=True)["steps"].iloc[-1].startswith("GL > B")
+    pair = db.signatures("r", pairs=True).set_index(["from", "to"]).loc["A", "B"]
+    assert pair["low"] < 5 < pair["high"]
+
+    placed = db.classify("r", "second")
+    assert placed["p"][0] < 1e-6 and placed["patients"].sum() == 300
+    assert placed["median_months"].iloc[-1] < placed["median_months"].iloc[0]
+    top = db.classify("r", "second", enrichment="GRADE").query("label == 'high'").iloc[-1]
+    assert top["p_adjusted"] < 1e-6
+    with pytest.raises(InputError, match="learned on all"):
+        db.classify("r", "first")
+
+    db.load(
+        write(tmp_path, "fix.tsv", "id OS_MONTHS", "first0 1"),
+        "first",
+        format="clinical",
+        replace=True,
+    )
+    with pytest.raises(InputError, match="stale"):
+        db.classify("r", "second")
+
+
+def test_a_gene_that_the_target_did_not_assay_is_never_read_as_absent(db, tmp_path, caplog):
+    load_planted(db, tmp_path, "first", 1)
+    load_planted(db, tmp_path, "second", 2, genes="ACD")
+    db.ascetic("first", name="r", confidence=0)
+    db.signatures("r")
+    assert db.classify("r", "second")["p"][0] < 0.01
+    assert "did not assay A > B" in caplog.text
+
+
+def test_one_studys_model_gives_the_steps_for_anothers_survival(db, tmp_path, caplog):
+    arcs = (f"t{n} {arc}" for n in range(9) for arc in (["A B"] if n < 6 else ["~ C"]))
+    db.load(write(tmp_path, "t.tsv", "patient parent child", *arcs), "cells")
+    (tmp_path / "t.tsv").unlink()
+    load_planted(db, tmp_path, "bulk", 1)
+    load_planted(db, tmp_path, "null", 3, effect=1)
+    db.ascetic("cells", name="r", confidence=0)
+    with pytest.raises(InputError, match="No patient has the endpoint OS"):
+        db.signatures("r")
+    assert db.signatures("r", studies="bulk")["p"][0] < 0.001
+    assert set(db.show("r", "groups")["study"]) == {"bulk"}
+
+    nothing = db.signatures("r", studies="null")
+    assert tuples(nothing, "group", "patients", "steps") == {(1, 300, "no prognostic signature")}
+    assert "No prognostic signature" in caplog.text
+    assert set(db.show("r", "groups")["study"]) == {"null"}
