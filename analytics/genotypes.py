@@ -9,6 +9,8 @@ import numpy as np
 from evotrail.analytics.arrays import Bools
 from evotrail.model.runs import Genotype, Panels
 
+WIDELY = 0.8
+
 
 class Matrix(NamedTuple):
     names: list[str]
@@ -36,3 +38,12 @@ def matrix_of(patients: Sequence[Genotype], panels: Panels, names: list[str]) ->
         carried[row, [column[name] for name in patient.drivers if name in column]] = True
         assayed[row, covered(patient.study, tuple(patient.panels))] = True
     return Matrix(names, carried, assayed | carried)
+
+
+def widely_assayed(matrix: Matrix, among: Bools) -> Matrix:
+    """The columns that most of those patients were assayed for. Others would cost too many."""
+    return matrix.columns(matrix.assayed[among].sum(axis=0) >= max(1, WIDELY * among.sum()))
+
+
+def sequenced(patients: Sequence[Genotype]) -> Bools:
+    return np.array([bool(patient.panels) for patient in patients], dtype=bool)

@@ -11,10 +11,30 @@ def run(bench: Bench) -> None:
         bench.clear()
         bench.job("`load` TRACERx", "load", lung, study="s", reset=bench.clear, target=4, peer=853)
         bench.job(
-            "`revolver` TRACERx", "revolver", "s", name="r", replace=True, target=2.5, peer=16
+            "`revolver` TRACERx",
+            "revolver",
+            "s",
+            name="r",
+            replace=True,
+            jackknife=0,
+            target=2.5,
+            peer=42,
         )
+        label = "`revolver` TRACERx, 1,000 resamples"
+        bench.job(label, "revolver", "s", name="r", replace=True, target=20, peer=38_000)
+        bench.db.load(bench.data / "cbio-luad-msk-2020", "luad")
+        bench.job("`classify` 604 patients", "classify", "r", "luad")
         bench.clear()
     bench.db.simulate(bench.scratch, patients=10_000, drivers=40, subtypes=4, replace=True)
     table = bench.scratch / "alterations.tsv"
     bench.job("`load` 10,000 simulated", "load", table, study="s", reset=bench.clear, repeats=1)
-    bench.job("`revolver` 10,000 simulated", "revolver", "s", name="r", replace=True, repeats=1)
+    bench.job(
+        "`revolver` 10,000 simulated",
+        "revolver",
+        "s",
+        name="r",
+        replace=True,
+        jackknife=0,
+        target=60,
+        repeats=1,
+    )

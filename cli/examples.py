@@ -38,6 +38,8 @@ def simulate(
     off_tree: Annotated[float, Option(help="Share of drivers with a random parent.")] = 0.0,
     same_clone: Annotated[float, Option(help="Share of drivers in their parent's clone.")] = 0.0,
     passengers: Annotated[int, Option(help="Passengers in each clone.")] = 0,
+    ambiguous: Annotated[float | None, Option(help="Share of patients with several trees.")] = None,
+    error: Annotated[str, Option(help="gaussian, reads, purity or misassigned.")] = "gaussian",
     rule: Annotated[str, Option(help="single-biopsy: parents combine by and, or, xor.")] = "or",
     overlap: Annotated[
         bool, Option("--overlap", help="biopsies, cells: trees share genes.")

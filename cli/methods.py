@@ -21,9 +21,15 @@ def revolver(
     studies: Annotated[list[str], Argument(help="The studies to fit together.")],
     name: RunName,
     restarts: Annotated[int, Option(help="Random starts, besides the best trees.")] = 10,
+    jackknife: Annotated[
+        int | None, Option(help="Resamples. By default 1,000, where that takes under a minute.")
+    ] = None,
+    groups: Annotated[int | None, Option(help="A fixed number of groups.")] = None,
+    min_group_size: Annotated[int, Option(help="For the dynamic tree cut.")] = 3,
     min_patients: Annotated[int, Option(help="Patients that make a driver recurrent.")] = 2,
     alpha: Annotated[float, Option(help="Weight of agreement against tree score.")] = 1.0,
     seed: Seed = 0,
+    jobs: Jobs = None,
     replace: Replace = False,
     output: OutputOption = Output.table,
 ) -> None:

@@ -40,7 +40,9 @@ def load(
     objects: Annotated[
         list[str] | None, Option("--object", help="What to read of an R file. Repeatable.")
     ] = None,
-    tree_score: Annotated[str, Option(help="How trees are scored from CCFs.")] = "pigeonhole",
+    tree_score: Annotated[
+        str, Option(help="For CCFs: likelihood, or the paper's pigeonhole.")
+    ] = "likelihood",
     max_trees: Annotated[int, Option(help="Candidate trees kept for each patient.")] = 100,
     min_clone_size: Annotated[int, Option(help="Remove clones with fewer variants.")] = 1,
     pass_only: Annotated[

@@ -16,9 +16,11 @@ def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:
     return msgspec.convert(tx.rows("studies/closures", studies=list(studies)), list[Closure])
 
 
-def read_orders(tx: Transaction, studies: Collection[str], run: str | None = None) -> list[Orders]:
+def read_orders(
+    tx: Transaction, studies: Collection[str], run: str | None = None, among: Collection[str] = ()
+) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
-    rows = tx.rows("studies/orders", studies=list(studies))
+    rows = tx.rows("studies/orders", studies=list(studies), among=list(among or studies))
     trees = tx.rows("runs/selected_trees", run=run) if run else []
     selected = {(tree["study"], tree["patient"]): tree["relations"] for tree in trees}
     for row in rows:

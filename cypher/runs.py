@@ -5,7 +5,6 @@ from importlib.resources import files
 from typing import Any
 
 import msgspec
-import pandas as pd
 
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
@@ -78,7 +77,7 @@ def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[Ar
 
 
 def retire_run(tx: Transaction, name: str) -> None:
-    tx.run("runs/outdate_whole", run=name)
+    tx.run("runs/outdate_dependents", run=name)
     for run in (*tx.row("runs/parts", run=name)["parts"], name):
         tx.run("runs/retire", run=run)
 
@@ -92,14 +91,6 @@ def tables_of(method: str) -> dict[str, str]:
         for query in files(__package__).joinpath(folder).iterdir()
         if (table := query.name.removesuffix(".cypher")) != query.name
     }
-
-
-def read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
-    tables = tables_of(run["method"])
-    require(
-        table in tables, f"Run {run['run']!r} has no {table!r}; choose {', '.join(sorted(tables))}."
-    )
-    return tx.frame(tables[table], run=run["run"])
 
 
 def _properties(run: Run) -> dict[str, Any]:
@@ -122,6 +113,9 @@ def _fit_row(fit: Fit) -> dict[str, Any]:
         "patient": fit.patient,
         "rank": fit.rank,
         "reason": fit.reason,
+        "group": fit.group,
+        "profile": fit.profile,
+        "resampled_groups": fit.resampled_groups,
         "drivers": [driver for _, driver in fit.hits],
         "driver_clones": [clone for clone, _ in fit.hits],
         "tree_from": [earlier for earlier, _ in fit.tree_edges],

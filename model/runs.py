@@ -31,6 +31,16 @@ class Fit(Struct):
     tree_edges: list[Edge] = []  # before expansion
     observed: list[Edge] = []
     transferred: list[Edge] = []
+    group: int | None = None  # 0 is unassigned
+    profile: list[int] | None = None  # over Run.drivers; the evolutionary distance compares these
+    resampled_groups: list[int] | None = None  # in each resample; -1 where it was left out
+
+
+class Subgroup(Struct):
+    group: int
+    patients: int
+    stability: float | None
+    trajectories: str
 
 
 class Run(Struct):

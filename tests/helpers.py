@@ -52,9 +52,9 @@ def assayed(db, alteration):
 
 
 def chain(patient, *drivers):
-    """Rows whose only possible tree is the drivers in this order."""
+    """Rows whose best tree by far is the drivers in this order."""
     return [
-        f"{patient} {driver} R1:{1 - step / 20} {step + 1} TRUE {step == 0}"
+        f"{patient} {driver} R1:{1 - step / 8} {step + 1} TRUE {step == 0}"
         for step, driver in enumerate(drivers)
     ]
 

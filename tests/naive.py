@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import product
 
 import networkx as nx
+import numpy as np
+from scipy.special import expit
 
 
 def all_trees(clones):
@@ -51,6 +53,17 @@ def pigeonhole_scores(ccfs):
         )
         for tree in all_trees(clones)
     }
+
+
+def likelihood_scores(ccfs, noise):
+    clones = list(range(len(ccfs)))
+    scores = {}
+    for tree in all_trees(clones):
+        slack = np.array(ccfs, dtype=float)
+        for child, parent in tree.items():
+            slack[parent] -= ccfs[child]
+        scores[-1, *tree.values()] = expit(slack / np.array(noise) / math.sqrt(2)).prod()
+    return scores
 
 
 def information_scores(rows):

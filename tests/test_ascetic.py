@@ -140,3 +140,16 @@ def test_each_cancer_type_apart(db, tmp_path):
     assert db.runs()["run"].tolist() == ["lung"]
     db.drop(run="lung")
     assert db.query("MATCH ()-[e:PRECEDES|MAY_PRECEDE|RANKS]->() RETURN e").empty
+
+
+def test_the_same_people_are_no_recurrence_and_a_failed_replacement_loses_nothing(db, tmp_path):
+    db.simulate(tmp_path, design="single-biopsy")
+    for study in "ab":
+        db.load(tmp_path, study)
+    arcs = db.ascetic(name="r", by="study", **QUICK)
+    assert set(arcs["recurs"]) == {1}
+    with pytest.raises(InputError, match="No part"):
+        db.ascetic(name="r", by="study", genes="TYPO", replace=True)
+    assert db.show("r").equals(arcs)
+    assert db.ascetic(name="r", by="study", replace=True, **QUICK).equals(arcs)
+    assert not db.runs()["stale"].any()

@@ -1,6 +1,7 @@
 """Agreement with the R software on the published cohorts."""
 
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from tests.helpers import read_tsv, summary, tuples
 
@@ -13,7 +14,7 @@ def summaries(module_db, shared):
     for study in ("tracerx100", "colorectal-cross", "breast-yates"):
         path = shared / "data" / study / "alterations.tsv"
         found[study] = module_db.load(path, study, keep_names=True, tree_score="pigeonhole")
-        module_db.revolver(study, name=study, restarts=0)
+        module_db.revolver(study, name=study, restarts=0, jackknife=0)
     return found
 
 
@@ -81,3 +82,39 @@ def test_amplifications_get_their_own_name(graph, shared):
            RETURN a.name, a.kind, count(*)"""
     )
     assert tuples(found) == {("EGFR", "mutation", 12), ("EGFR amp", "amplification", 10)}
+
+
+@pytest.mark.parametrize("study", ["tracerx100", "colorectal-cross"])
+def test_distances_and_groups(graph, shared, study):
+    folder = shared / "reference/revolver" / study / "code-2018"
+    distances = graph.show(study, "distances")[["patient_a", "patient_b", "distance"]]
+    assert {(frozenset(row[:2]), row[2]) for row in distances.values} == {
+        (frozenset(row[:2]), row[2]) for row in read_tsv(folder / "distances.tsv").values
+    }
+    groups = graph.show(study, "groups").merge(read_tsv(folder / "clusters_symmetric.tsv"))
+    assert (
+        len(tuples(groups, "group", "cluster"))
+        == groups["group"].nunique()
+        == groups["cluster"].nunique()
+    )
+
+
+def test_agreement_with_the_papers_groups_and_stability(graph, shared):
+    paper = read_tsv(shared / "reference/revolver/tracerx100-published/2018/patients.tsv")
+    groups = graph.show("tracerx100", "groups").merge(paper)
+    assert adjusted_rand_score(groups["group"], groups["cluster"]) == pytest.approx(0.91, abs=0.005)
+    edges = graph.revolver("tracerx100", name="resampled").set_index(["from", "to"])
+    assert graph.query("MATCH (r:Run {name: 'resampled'}) RETURN r.resamples").values[0, 0] == 1000
+    assert edges.loc[("CDKN2A", "TP53"), "stability"] > 0.9
+
+
+@pytest.mark.parametrize(
+    "run, target, unassayed",
+    [("breast-yates", "cbio-breast-metabric", "-8p"), ("tracerx100", "cbio-luad-msk-2020", "PASK")],
+)
+def test_single_sample_cohorts_are_classified(graph, shared, caplog, run, target, unassayed):
+    graph.load(shared / "data" / target, target)
+    found = graph.classify(run, target)
+    assert found["patients"].sum() == graph.studies().set_index("study")["patients"][target]
+    assert 0 < found["p"][0] <= 1 and len(found) > 2
+    assert unassayed in caplog.text and unassayed not in " ".join(found["rule"])

@@ -4,7 +4,7 @@ import pytest
 from lifelines import CoxPHFitter
 
 from evotrail import InputError
-from evotrail.analytics.survival import lasso
+from evotrail.analytics.survival import comparison, lasso
 from evotrail.analytics.survival.comparison import concordance
 from evotrail.analytics.survival.cox import Cox, Outcomes
 from evotrail.analytics.survival.signatures import permutation_p, risk_cuts, risk_groups
@@ -101,8 +101,9 @@ def test_a_difference_between_studies_is_no_effect():
     [
         ([0] * 95 + [2] * 5, [95, 5]),
         ([-2] * 5 + [0] * 90 + [2] * 5, [5, 90, 5]),
+        ([0] * 60 + [0.1] * 35 + [3] * 5, [60, 35, 5]),
         ([0] * 9, [9]),
-        (range(8), [2] * 4),
+        (np.arange(8) / 8, [2] * 4),
     ],
 )
 def test_a_rare_strong_step_forms_its_group(risks, sizes):
@@ -189,3 +190,21 @@ def test_one_studys_model_gives_the_steps_for_anothers_survival(db, tmp_path, ca
     assert tuples(nothing, "group", "patients", "steps") == {(1, 300, "no prognostic signature")}
     assert "No prognostic signature" in caplog.text
     assert set(db.show("r", "groups")["study"]) == {"null"}
+
+
+def test_the_log_rank_test_keeps_its_level_with_a_tiny_group(monkeypatch):
+    monkeypatch.setattr(comparison, "SHUFFLES", 199)
+    rng = np.random.default_rng(0)
+    outcomes = Outcomes(rng.exponential(size=300), rng.random(300) < 0.08, np.zeros(300, int))
+    groups = np.repeat([1, 2, 3], [2, 198, 100])
+    p = [comparison.log_rank(rng.permutation(groups), outcomes)[0] for _ in range(400)]
+    assert np.mean(np.array(p) < 0.05) <= 0.07
+
+
+def test_a_person_in_two_studies_keeps_the_outcome_that_either_has(db, tmp_path):
+    load_planted(db, tmp_path, "with", 1)
+    db.load(tmp_path / "ccf.tsv", "bare")
+    db.ascetic("with", name="r", confidence=0)
+    assert db.signatures("r", studies=["bare", "with"])["patients"].sum() == 300
+    db.match("bare", "with", different=True)
+    assert db.query("MATCH (m:RiskModel) RETURN m.stale").values[0, 0]

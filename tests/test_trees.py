@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from evotrail.analytics.trees import search
+from evotrail.analytics.trees.noise import ccf_noise
 from evotrail.analytics.trees.scores import possible_edges
+from evotrail.model.clones import gather_clones
+from evotrail.model.study import Variant
 from tests import naive
 from tests.helpers import patient_of, with_trees
 
@@ -49,6 +52,32 @@ def test_ccf_trees_equal_enumeration(keep):
             assert_best(patient, expected, keep)
         else:
             assert patient.tree_score == "least-violation"
+
+
+def test_likelihood_trees_equal_enumeration():
+    rng = random.Random(4)
+    for _ in range(40):
+        ccfs = random_ccfs(rng, rng.randint(2, 5), rng.randint(1, 3))
+        patient = with_trees(patient_of(ccfs), score="likelihood", keep=1000).patients[0]
+        expected = naive.likelihood_scores(ccfs, ccf_noise(patient))
+        assert_best(patient, expected, len(patient.trees))
+        assert sum(tree.score for tree in patient.trees) > 0.985 * sum(expected.values())
+
+
+def test_noise_grows_with_the_spread_in_clones_and_with_few_reads():
+    def noise(*variants, trunk=1.0):
+        patient = patient_of([[trunk]])
+        patient.variants += variants
+        gather_clones(patient, ["0"])
+        return ccf_noise(patient)[0]
+
+    def clone(*values, reads=()):
+        return [Variant("A", "", True, "1", (value,), reads[:1], reads[1:]) for value in values]
+
+    exact = noise(*clone(0.5, 0.5, 0.5))
+    assert exact < noise(*clone(0.3, 0.5, 0.7))
+    assert exact < noise(*clone(0.5), trunk=0.85)
+    assert exact < noise(*clone(0.5, reads=(250, 750))) < noise(*clone(0.5, reads=(5, 15)))
 
 
 def test_binary_trees_equal_enumeration():

@@ -20,11 +20,15 @@ class Settings:
     restarts: int = 10
     min_patients: int = 2  # for a driver to be recurrent
     alpha: float = 1.0
+    groups: int | None = None  # a fixed number, instead of the dynamic cut
+    min_group_size: int = 3
 
     def __post_init__(self) -> None:
         require(0 <= self.restarts <= 10_000, "--restarts must be from 0 to 10,000.")
         require(self.min_patients >= 1, "--min-patients must be at least 1.")
         require(0 <= self.alpha < np.inf, "--alpha must be a number from 0 up.")
+        require(self.groups is None or self.groups >= 1, "--groups must be at least 1.")
+        require(self.min_group_size >= 2, "--min-group-size must be at least 2.")
 
 
 class Solution(NamedTuple):
@@ -49,7 +53,7 @@ class Cohort:
         recurrent = frozenset(d for d, count in counts.items() if count >= settings.min_patients)
         fitted = [m for m in members if not recurrent.isdisjoint(self._trees[m].drivers)]
         if not fitted:
-            return Solution([], [], [], Selection([], {}, 0, True))
+            return Solution([], [], [], Selection([], {}, 0, True, 0))
         options = [self._trees[member].options(recurrent) for member in fitted]
         selection = select(options, settings.alpha, settings.restarts, rng)
         selected = [own.options[i] for own, i in zip(options, selection.choices, strict=True)]
@@ -70,6 +74,7 @@ class Cohort:
                 closure.study,
                 closure.patient,
                 reason="no recurrent driver" if closure.weights else "no tree",
+                group=0,
                 hits=sorted(
                     {
                         (clone, driver)

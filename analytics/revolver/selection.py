@@ -17,6 +17,7 @@ class Selection(NamedTuple):
     consensus: dict[Pair, int]
     objective: float
     converged: bool
+    entries: int  # pairs in all options: the problem's size
 
 
 def select(
@@ -29,7 +30,9 @@ def select(
         if found.objective > best.objective + IMPROVEMENT:
             best = found
     choices = (best.chosen - problem.first).tolist()
-    return Selection(choices, problem.consensus(best.chosen), best.objective, best.converged)
+    return Selection(
+        choices, problem.consensus(best.chosen), best.objective, best.converged, len(problem.pair)
+    )
 
 
 class _Summit(NamedTuple):

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from evotrail.analytics.simulate.progression import gene_names
@@ -12,6 +13,12 @@ from evotrail.model.runs import Edge
 from evotrail.model.study import Patient, Sample, Variant
 
 MOST_DRIVERS_IN_A_PATIENT = 6
+# What spoils the CCFs: Gaussian noise alone; binomial reads instead; or that noise and a purity
+# that is off by up to a quarter, or one clone that takes another's value in one sample.
+ERRORS = ("gaussian", "reads", "purity", "misassigned")
+DEPTH = 200
+MISASSIGNED = 0.3  # share of patients
+ATTEMPTS = 500  # at a patient that is as ambiguous as asked
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,19 @@ class Design:
     off_tree: float = 0.0  # share of drivers that take a parent at random
     same_clone: float = 0.0  # share of drivers that arise in their parent's clone
     passengers: int = 0  # in each clone
+    ambiguous: float | None = None  # share of patients whose true CCFs fit several trees
+    error: str = "gaussian"
 
     def __post_init__(self) -> None:
         require(2 <= self.drivers <= 1000, "--drivers must be from 2 to 1,000.")
         require(1 <= self.subtypes <= self.drivers, "--subtypes must be from 1 to --drivers.")
         require(1 <= self.max_samples <= 100, "--max-samples must be from 1 to 100.")
         require(0 <= self.passengers <= 10_000, "--passengers must be from 0 to 10,000.")
-        for name in ("noise", "off_tree", "same_clone"):
-            require(0 <= getattr(self, name) <= 1, f"--{name.replace('_', '-')} must be 0 to 1.")
+        require(self.error in ERRORS, f"--error must be {', '.join(ERRORS)}.")
+        for name in ("noise", "off_tree", "same_clone", "ambiguous"):
+            require(
+                0 <= (getattr(self, name) or 0) <= 1, f"--{name.replace('_', '-')} must be 0 to 1."
+            )
 
 
 class Tumour(NamedTuple):
@@ -58,8 +70,16 @@ def tumours(
     rng = random.Random(f"tumours {seed}")
     for number in range(1, patients + 1):
         subtype = rng.randrange(len(trees))
-        parents = rooted_part(trees[subtype], design.off_tree, rng)
-        patient = measure(f"SIM{seed}-{number:06}", parents, design, rng)
+        wanted = None if design.ambiguous is None else rng.random() < design.ambiguous
+        for _ in range(ATTEMPTS):
+            parents = rooted_part(trees[subtype], design.off_tree, rng)
+            clone_of, clone_parents = _clones(parents, design.same_clone, rng)
+            ccfs = true_ccfs(clone_parents, rng.randint(1, design.max_samples), rng)
+            if wanted is None or is_ambiguous(ccfs) == wanted:
+                break
+        patient = _patient(
+            f"SIM{seed}-{number:06}", clone_of, _measured(ccfs, design, rng), design, rng
+        )
         yield Tumour(patient, subtype + 1, [(parent, name) for name, parent in parents.items()])
 
 
@@ -83,26 +103,69 @@ def true_ccfs(parents: list[int], samples: int, rng: random.Random) -> list[list
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def measure(name: str, parents: dict[str, str], design: Design, rng: random.Random) -> Patient:
-    clone_of = {GERMLINE: -1}
+def is_ambiguous(ccfs: list[list[float]]) -> bool:
+    """Whether more than one tree has room in each clone for its children."""
+    ordered = sorted(ccfs, key=sum, reverse=True)
+
+    def trees(room: list[list[float]]) -> Iterator[None]:
+        if len(room) == len(ordered):
+            yield
+            return
+        clone = ordered[len(room)]
+        for parent, free in enumerate(room):
+            left = [a - b for a, b in zip(free, clone, strict=True)]
+            if min(left) >= 0:
+                yield from trees([*room[:parent], left, *room[parent + 1 :], clone])
+
+    return len(list(islice(trees(ordered[:1]), 2))) > 1
+
+
+def _clones(
+    parents: dict[str, str], same_clone: float, rng: random.Random
+) -> tuple[dict[str, int], list[int]]:
+    """Each driver's clone, and each clone's parent."""
+    clone_of: dict[str, int] = {}
     clone_parents: list[int] = []
     for driver, parent in parents.items():
-        if parent != GERMLINE and rng.random() < design.same_clone:
+        if parent != GERMLINE and rng.random() < same_clone:
             clone_of[driver] = clone_of[parent]
         else:
             clone_of[driver] = len(clone_parents)
-            clone_parents.append(clone_of[parent])
+            clone_parents.append(clone_of.get(parent, -1))
+    return clone_of, clone_parents
 
-    samples = rng.randint(1, design.max_samples)
-    measured = [
-        tuple(round(min(1.0, max(0.0, rng.gauss(value, design.noise))), 4) for value in row)
-        for row in true_ccfs(clone_parents, samples, rng)
-    ]
-    hits = [(driver, True, clone_of[driver]) for driver in parents]
-    for clone in range(len(measured)):
+
+def _measured(
+    ccfs: list[list[float]], design: Design, rng: random.Random
+) -> list[tuple[float, ...]]:
+    columns = []
+    for true in zip(*ccfs, strict=True):
+        if design.error == "reads":
+            vaf = rng.uniform(0.3, 0.9) / 2  # of a clonal mutation
+            column = [sum(rng.random() < v * vaf for _ in range(DEPTH)) / DEPTH / vaf for v in true]
+        else:
+            scale = rng.uniform(0.75, 1.25) if design.error == "purity" else 1
+            column = [rng.gauss(value * scale, design.noise) for value in true]
+        columns.append([round(min(1.0, max(0.0, value)), 4) for value in column])
+    if design.error == "misassigned" and len(ccfs) > 2 and rng.random() < MISASSIGNED:
+        column = rng.choice(columns)
+        wrong, other = rng.sample(range(1, len(ccfs)), 2)
+        column[wrong] = column[other]
+    return list(zip(*columns, strict=True))
+
+
+def _patient(
+    name: str,
+    clone_of: dict[str, int],
+    ccfs: list[tuple[float, ...]],
+    design: Design,
+    rng: random.Random,
+) -> Patient:
+    hits = [(driver, True, clone) for driver, clone in clone_of.items()]
+    for clone in range(len(ccfs)):
         hits += [(f"PASS{rng.randrange(20_000)}", False, clone) for _ in range(design.passengers)]
     variants = [
-        Variant(alteration, f"{name}:{number}", driver, str(clone + 1), measured[clone])
+        Variant(alteration, f"{name}:{number}", driver, str(clone + 1), ccfs[clone])
         for number, (alteration, driver, clone) in enumerate(hits, 1)
     ]
-    return Patient(name, "ccf", [Sample(f"R{n}") for n in range(1, samples + 1)], variants)
+    return Patient(name, "ccf", [Sample(f"R{n}") for n in range(1, len(ccfs[0]) + 1)], variants)

@@ -11,7 +11,10 @@ from lifelines.statistics import multivariate_logrank_test
 from lifelines.utils import concordance_index
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.analytics.survival.cox import Outcomes
+from evotrail.analytics.survival.cox import Cox, Outcomes
+
+FEWEST_EXPECTED = 5  # events in every group, for the chi-squared approximation to hold
+SHUFFLES = 9_999
 
 
 class HazardRatio(NamedTuple):
@@ -35,11 +38,23 @@ def median_months(months: Floats, event: Bools) -> float | None:
     return float(median) if np.isfinite(median) else None
 
 
-def log_rank_p(groups: Ints, outcomes: Outcomes) -> float | None:
-    """For the groups of one study, if those were not chosen on these outcomes."""
-    if len(set(groups.tolist())) < 2 or not outcomes.event.any():
-        return None
-    return float(multivariate_logrank_test(outcomes.months, groups, outcomes.event).p_value)
+def log_rank(groups: Ints, outcomes: Outcomes) -> tuple[float | None, str | None]:
+    """For one study's groups, if they were not chosen on these outcomes: p, and the test's name."""
+    labels, member, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if len(labels) < 2 or not outcomes.event.any():
+        return None, None
+    residuals = Cox(np.zeros((len(groups), 0)), outcomes).residuals()
+    if np.bincount(member, outcomes.event - residuals).min() >= FEWEST_EXPECTED:
+        return float(
+            multivariate_logrank_test(outcomes.months, groups, outcomes.event).p_value
+        ), "log-rank"
+
+    def statistic(scores: Floats) -> float:
+        return float((np.bincount(member, scores) ** 2 / sizes).sum())
+
+    rng, observed = np.random.default_rng(0), statistic(residuals) - 1e-9
+    beaten = sum(statistic(rng.permutation(residuals)) >= observed for _ in range(SHUFFLES))
+    return (1 + beaten) / (1 + SHUFFLES), "log-rank by permutation"
 
 
 def hazard_ratio(exposed: Bools, outcomes: Outcomes) -> HazardRatio:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.analytics.genotypes import matrix_of
+from evotrail.analytics.genotypes import matrix_of, sequenced, widely_assayed
 from evotrail.analytics.survival.comparison import concordance, median_months
 from evotrail.analytics.survival.cox import Outcomes
 from evotrail.analytics.survival.lasso import cross_validated, draw_folds
@@ -21,8 +21,8 @@ from evotrail.model.names import GERMLINE_LABEL
 from evotrail.model.runs import Case, Edge, Panels, RiskModel, Signature
 
 SIGNIFICANT = 0.05
-WIDELY_ASSAYED = 0.8  # a step that fewer patients were assayed for would cost too many of them
 FEWEST_EVENTS = 10
+COMMON = 0.15  # a step describes a group only if this share of it has the step
 
 
 class Steps(NamedTuple):
@@ -41,11 +41,9 @@ def measure_steps(cases: Sequence[Case], panels: Panels, steps: list[Edge]) -> S
     """Keeps the steps that most of the sequenced patients were assayed for."""
     genes = sorted({gene for step in steps for gene in step if gene})
     matrix = step_matrix(matrix_of(cases, panels, genes), steps)
-    sequenced = np.array([bool(case.panels) for case in cases], dtype=bool)
-    wide = matrix.assayed.sum(axis=0) >= max(1, WIDELY_ASSAYED * sequenced.sum())
-    matrix = matrix.columns(wide)
-    kept = [step for step, is_wide in zip(steps, wide, strict=True) if is_wide]
-    return Steps(kept, matrix.carried.astype(float), sequenced & matrix.assayed.all(axis=1))
+    wide = widely_assayed(matrix, sequenced(cases))
+    kept = [step for step, name in zip(steps, matrix.names, strict=True) if name in wide.names]
+    return Steps(kept, wide.carried.astype(float), sequenced(cases) & wide.assayed.all(axis=1))
 
 
 def outcomes_of(cases: Sequence[Case]) -> tuple[Outcomes, Bools]:
@@ -102,14 +100,17 @@ def signatures_of(model: RiskModel, x: Floats, groups: Ints, outcomes: Outcomes)
     for group in sorted(set(groups.tolist())):
         own = groups == group
         shares = x[own].mean(axis=0)
-        # The steps that set this group's risk apart from the cohort's.
-        lift = (shares - x.mean(axis=0)) * np.abs(model.coefficients)
+        # The steps that this group has more of than the cohort, by their effect on its risk.
+        lift = (shares - x.mean(axis=0)) * np.abs(model.coefficients) * (shares >= COMMON)
         marks = [
-            f"{model.step_from[step] or GERMLINE_LABEL} > {model.step_to[step]} {shares[step]:.0%}"
+            f"{model.step_from[step] or GERMLINE_LABEL} > {model.step_to[step]} {shares[step]:.0%} "
+            f"({model.coefficients[step]:+.2f})"
             for step in np.argsort(-lift, kind="stable")[:3]
             if lift[step] > 0
         ]
-        description = ", ".join(marks) if model.cuts else "no prognostic signature"
+        description = (
+            ", ".join(marks) or "no step is typical" if model.cuts else "no prognostic signature"
+        )
         months, event = outcomes.months[own], outcomes.event[own]
         signatures.append(
             Signature(

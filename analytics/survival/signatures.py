@@ -9,6 +9,7 @@ from evotrail.model.names import GERMLINE
 from evotrail.model.runs import Edge
 
 CELLS_AT_ONCE = 4_000_000
+STRONG = np.log(4)  # a hazard ratio
 DECIMALS = 9  # patients with the same steps have the same risk, whatever the rounding
 
 
@@ -56,10 +57,16 @@ def risk_cuts(risk: Floats) -> list[float]:
     )
     cuts = {low, middle, high}
     if middle == high < ordered[-1]:
-        cuts.add(float(ordered[ordered > high][0]))  # a rare strong step still forms its group
+        cuts.add(float(ordered[ordered > high][0]))  # a rare step still forms its group
     # Of cuts with no patient between them, one is enough.
     by_place = {int(np.searchsorted(ordered, cut)): cut for cut in sorted(cuts, reverse=True)}
-    return sorted(cut for place, cut in by_place.items() if place)
+    found = sorted(cut for place, cut in by_place.items() if place)
+    # So does a strong one, which quartiles would pool with patients of far lower risk.
+    top = ordered[ordered >= found[-1]] if found else ordered
+    gaps = np.diff(top, prepend=top[0])
+    if gaps.max() > STRONG:
+        found = [*found[:1], *found[1:][-1:], float(top[gaps.argmax()])]
+    return found
 
 
 def risk_groups(risk: Floats, cuts: list[float]) -> Ints:

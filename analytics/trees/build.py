@@ -8,16 +8,21 @@ import numpy as np
 
 from evotrail.analytics.arrays import Floats
 from evotrail.analytics.trees import scores
+from evotrail.analytics.trees.noise import ccf_noise
 from evotrail.analytics.trees.search import Found, Scoring, best_trees
 from evotrail.model import limits
 from evotrail.model.clones import ABSENT
 from evotrail.model.errors import require
 from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree, digest_of
 
-CCF_SCORES: dict[str, Callable[[Floats], Scoring]] = {"pigeonhole": scores.pigeonhole}
+CCF_SCORES = ("likelihood", "pigeonhole")
 BINARY_SCORE = "mutual-information"
 FALLBACK_SCORE = "least-violation"
-_SCORES = CCF_SCORES | {
+IMPLAUSIBLE = -2.0  # a best log likelihood below this is worth a look
+CLEAR_EXCESS = 0.2
+KEPT_WEIGHT = 0.99  # of likelihood scores
+_SCORES: dict[str, Callable[[Floats], Scoring]] = {
+    "pigeonhole": scores.pigeonhole,
     BINARY_SCORE: scores.mutual_information,
     FALLBACK_SCORE: scores.least_violation,
 }
@@ -93,7 +98,10 @@ def _task_of(patient: Patient) -> _Task:
 def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Task]:
     """Returns the tasks for which every tree scores 0."""
     ccf = np.array([task.ccf for task in tasks], dtype=float)
-    scoring = _SCORES[score](ccf)
+    if score == "likelihood":
+        scoring = scores.likelihood(ccf, np.array([ccf_noise(task.patient) for task in tasks]))
+    else:
+        scoring = _SCORES[score](ccf)
     above_trunk = (ccf[:, 1:] > ccf[:, :1] + scores.TOLERANCE).any(axis=(1, 2))
     treeless = []
     for number, found in enumerate(best_trees(scoring, keep)):
@@ -102,6 +110,8 @@ def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Tas
         if not len(found.parents):
             treeless.append(task)
             continue
+        if score == "likelihood":
+            found = _weightiest(found)
         patient.trees = _trees_of(task, found, scored=score != FALLBACK_SCORE)
         patient.tree_score, patient.proven = score, found.proven
         if task.order[0] == GERMLINE_PARENT:
@@ -116,11 +126,24 @@ def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Tas
                 topic = f"clones with no possible parent, as they never exceed {ABSENT}"
                 study.note(topic, f"{patient.id}: clone {clone.id}")
         if score == FALLBACK_SCORE:
-            detail = _worst_violation(task, ccf[number], found)
+            detail = _violation(task, _excess(ccf[number], found))
             study.note("patients whose CCFs fit no tree; the least-violating were kept", detail)
         elif above_trunk[number]:
             study.note("patients with a subclone above the trunk", _above_trunk(task, ccf[number]))
+        elif score == "likelihood" and found.log_scores[0] < IMPLAUSIBLE:
+            excess = _excess(ccf[number], found)
+            if excess.max() > CLEAR_EXCESS:
+                study.note("patients whose best tree breaks the sum rule", _violation(task, excess))
     return treeless
+
+
+def _weightiest(found: Found) -> Found:
+    """The first trees that hold nearly all of the weight, with any that tie with the last."""
+    weights = np.exp(found.log_scores - found.log_scores[0]).cumsum()
+    last = found.log_scores[weights.searchsorted(KEPT_WEIGHT * weights[-1])]
+    count = int((found.log_scores >= last - 1e-9).sum())
+    more = found.more and count > KEPT_WEIGHT**2 * len(weights)
+    return Found(found.parents[:count], found.log_scores[:count], found.proven, more)
 
 
 def _trees_of(task: _Task, found: Found, scored: bool) -> list[Tree]:
@@ -143,10 +166,14 @@ def _count_trees(edges: Floats) -> str:
     return f"{round(10**digits):,}" if digits < 12 else f"10^{np.ceil(digits):.0f}"
 
 
-def _worst_violation(task: _Task, ccf: Floats, found: Found) -> str:
-    values = np.nan_to_num(ccf, posinf=np.inf)
+def _excess(ccf: Floats, found: Found) -> Floats:
+    """By how much each clone's children exceed it in the best tree."""
     excess = -np.where(np.isnan(ccf), np.inf, ccf)
-    np.add.at(excess, found.parents[0, 1:], values[1:])
+    np.add.at(excess, found.parents[0, 1:], np.nan_to_num(ccf[1:]))
+    return excess
+
+
+def _violation(task: _Task, excess: Floats) -> str:
     clone, sample = _names_at_largest(task, excess)
     problem = f"the children of clone {clone} exceed it by {max(excess.max(), 0):.2g}"
     return f"{task.patient.id}: {problem} in sample {sample}"

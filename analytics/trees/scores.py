@@ -10,6 +10,7 @@ from evotrail.analytics.trees.search import NodeScore, Scoring
 from evotrail.model.clones import ABSENT
 
 TOLERANCE = 1e-9
+NEGLIGIBLE = 9.0  # a log score this far below the best weighs a ten-thousandth of it
 
 
 def pigeonhole(ccf: Floats) -> Scoring:
@@ -24,6 +25,20 @@ def pigeonhole(ccf: Floats) -> Scoring:
         return _log((slack >= -TOLERANCE).mean(axis=-1))
 
     return _scoring(ccf, _log(shares), share_of_samples_that_fit)
+
+
+def likelihood(ccf: Floats, noise: Floats) -> Scoring:
+    """The chance that each clone holds its children, given the noise (patient, sample) of a CCF."""
+    # The spread ignores the number of children, so that a score only falls as they are added.
+    spread = noise * np.sqrt(2)
+
+    def log_chance_of_fitting(slack: Floats, patients: Ints) -> Floats:
+        # Logistic tails forgive a wrong noise level or a stray value, which a normal's do not.
+        # Heavier ones would reward piling all violations on one clone.
+        z = slack / spread[patients]
+        return np.asarray((np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))).sum(axis=-1))
+
+    return _scoring(ccf, _log(_permitted(ccf)), log_chance_of_fitting, margin=NEGLIGIBLE)
 
 
 def least_violation(ccf: Floats) -> Scoring:

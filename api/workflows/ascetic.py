@@ -1,6 +1,7 @@
 """ascetic."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from operator import index
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from evotrail.analytics.ascetic.model import Settings
 
 
+_Store = Callable[[Transaction], None]
+
+
 @dataclass(frozen=True)
 class _Request:
     studies: list[str]
@@ -34,10 +38,13 @@ class _Request:
     seed: int
     jobs: int | None
     replace: bool
+    among: tuple[
+        str, ...
+    ] = ()  # all the studies of a run in parts, over which a person counts once
 
     def parameters(self) -> dict[str, Any]:
         asked = {"genes": self.genes or None, "poset": self.poset, "from_run": self.from_run}
-        return asdict(self.settings) | asked
+        return asdict(self.settings) | asked | ({"among": self.among} if self.among else {})
 
 
 class Ascetic(Runs):
@@ -77,13 +84,14 @@ class Ascetic(Runs):
         request = _Request(
             chosen, name, from_run, listed, poset, settings, index(seed), jobs, replace
         )
-        if by:
-            self._each(request, by)
+        store = self._each(request, by) if by else self._together(request)
+        if store:
+            self._graph.write(store)
         else:
-            self._together(request)
+            log.info("Run %r is already stored, with the same inputs and settings.", name)
         return self.show(name)
 
-    def _together(self, request: _Request) -> None:
+    def _together(self, request: _Request) -> _Store | None:
         from evotrail.analytics.ascetic.model import Analysis
         from evotrail.analytics.parallel import run_rounds
 
@@ -104,14 +112,13 @@ class Ascetic(Runs):
             if runs.is_stored(tx, run, request.replace):
                 return run, None
             return run, (
-                cohorts.read_orders(tx, chosen, request.from_run),
+                cohorts.read_orders(tx, chosen, request.from_run, request.among),
                 cohorts.read_panels(tx, chosen),
             )
 
         run, content = self._graph.read(read)
         if content is None:
-            log.info("Run %r is already stored, with the same inputs and settings.", run.name)
-            return
+            return None
         patients, panels = content
         # Clonal ties shrink the published rule's evidence, so CCFs from a MAF get the tested one.
         derived = any(patient.source == "reads" for patient in patients)
@@ -145,9 +152,8 @@ class Ascetic(Runs):
                     tx, run.name, analysis.ranking(model), analysis.poset(model, rounds)
                 )
 
-        self._graph.write(store)
         log.info(
-            "Stored run %r: %s, %s, the %s poset, score %.2f.",
+            "Run %r: %s, %s, the %s poset, score %.2f.",
             *(run.name, plural(len(fits), "patient"), plural(len(analysis.genes), "gene")),
             *(settings.poset, model.network.score),
         )
@@ -160,8 +166,9 @@ class Ascetic(Runs):
             )
         if request.from_run and rounds:
             log.info("Confidence is conditional on the trees that %r selected.", request.from_run)
+        return store
 
-    def _each(self, request: _Request, by: str) -> None:
+    def _each(self, request: _Request, by: str) -> _Store | None:
         def read(tx: Transaction) -> tuple[Run, bool, dict[str, list[str]]]:
             stored = stored_studies(tx)
             inputs = input_hashes(tx, request.studies or stored)
@@ -177,23 +184,28 @@ class Ascetic(Runs):
 
         run, is_stored, parts = self._graph.read(read)
         if is_stored:
-            log.info("Run %r is already stored, with the same inputs and settings.", run.name)
-            return
-        if request.replace:
-            self._graph.write(lambda tx: runs.retire_run(tx, run.name))
-        links = []
+            return None
+        stores, links = [], []
         for label, own in sorted(parts.items()):
+            name = f"{run.name}/{label}"
             try:
-                self._together(replace(request, studies=own, name=f"{run.name}/{label}"))
-                links.append({"name": f"{run.name}/{label}", "label": label})
+                stores.append(
+                    self._together(
+                        replace(request, studies=own, name=name, among=tuple(run.inputs))
+                    )
+                )
+                links.append({"name": name, "label": label})
             except _NoGenes as reason:
                 log.warning("%s is left out. %s", label, reason)
+        require(links, "No part could be analysed, so nothing was stored.")
 
         def store(tx: Transaction) -> None:
-            if runs.begin_run(tx, run, replace=False):
+            if runs.begin_run(tx, run, request.replace):
+                for store_part in filter(None, stores):
+                    store_part(tx)
                 tx.run("runs/link_parts", run=run.name, parts=links)
 
-        self._graph.write(store)
+        return store
 
 
 class _NoGenes(InputError):
@@ -203,6 +215,8 @@ class _NoGenes(InputError):
 def _genes(asked: list[str], patients: list[Orders]) -> list[str]:
     from evotrail.analytics.ascetic.model import default_genes
 
+    if not patients:
+        raise _NoGenes("All of its people are counted in another part.")
     altered = sorted({name for patient in patients for name in patient.drivers})
     genes = altered if asked == ["all"] else default_genes(patients)
     if asked and asked != ["all"]:

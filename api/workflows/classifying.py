@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evotrail.analytics.arrays import Ints
+from evotrail.analytics.genotypes import matrix_of, sequenced, widely_assayed
 from evotrail.cypher import cohorts, groups, runs
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
@@ -14,6 +15,7 @@ from evotrail.model.errors import InputError, plural, require
 from evotrail.model.runs import Case
 from evotrail.workflows.base import Base, log
 from evotrail.workflows.signatures import Survivors, read_survivors, step_names
+from evotrail.workflows.subgroups import rule_learner
 
 Classifier = Callable[[Survivors], tuple[Ints, dict[int, str]]]  # groups, and each one's rule
 
@@ -94,14 +96,14 @@ class Classifying(Base):
 def _survival(
     cases: list[Case], assigned: Ints, rules: dict[int, str], endpoint: str | None
 ) -> pd.DataFrame:
-    from evotrail.analytics.survival.comparison import log_rank_p, median_months
+    from evotrail.analytics.survival.comparison import log_rank, median_months
     from evotrail.analytics.survival.risk import outcomes_of
 
     if endpoint is None:
         log.warning("The study has no survival endpoint, so the groups are not compared.")
     outcomes, usable = outcomes_of(cases)
     tested = usable & (assigned > 0)
-    p = log_rank_p(assigned[tested], outcomes.rows(tested))
+    p, test = log_rank(assigned[tested], outcomes.rows(tested))
     rows = []
     for group in sorted(set(assigned.tolist())):
         own = outcomes.rows(usable & (assigned == group))
@@ -113,6 +115,7 @@ def _survival(
                 "events": int(own.event.sum()),
                 "median_months": median_months(own.months, own.event),
                 "p": p,
+                "test": test,
                 "endpoint": endpoint,
                 "rule": rules.get(group, "unassigned"),
             }
@@ -155,13 +158,16 @@ def _by_risk(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[str
                 seed=model.seed,
             )
             require(model.cuts, "No step that both studies assayed is prognostic.")
-        used = [
-            s for *s, c in zip(model.step_from, model.step_to, model.coefficients, strict=True) if c
-        ]
-        measured = risk.measure_steps(target.cases, target.panels, [(a, b) for a, b in used])
+        weights = zip(model.step_from, model.step_to, model.coefficients, strict=True)
+        used = {(earlier, later): weight for earlier, later, weight in weights if weight}
+        measured = risk.measure_steps(target.cases, target.panels, list(used))
+        formula = "risk"
+        if missing:  # `show RUN steps` does not describe this model
+            terms = (f"{weight:+.4g} [{step_names([step])}]" for step, weight in used.items())
+            formula = f"refitted risk ({' '.join(terms)})"
         bounds = [-np.inf, *model.cuts, np.inf]
         rules = {
-            n: f"risk from {bounds[n - 1]:.3g} to below {bounds[n]:.3g}"
+            n: f"{formula} from {bounds[n - 1]:.4g} to below {bounds[n]:.4g}"
             for n in range(1, len(bounds))
         }
         return risk.groups_of(measured, model), rules
@@ -169,4 +175,29 @@ def _by_risk(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[str
     return classify, stored.studies, stored.endpoint
 
 
-_READERS = {"ascetic": _by_risk}
+def _by_rules(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[str], str | None]:
+    drivers, learn = rule_learner(tx, run)
+
+    def classify(target: Survivors) -> tuple[Ints, dict[int, str]]:
+        matrix = widely_assayed(
+            matrix_of(target.cases, target.panels, drivers), sequenced(target.cases)
+        )
+        if missing := [name for name in drivers if name not in matrix.names]:
+            log.warning(
+                "Left out of the rules, as the study did not assay them: %s", ", ".join(missing)
+            )
+        found = learn(matrix.names)
+        log.info(
+            "Rules on %s. Cross-validated accuracy: %.0f%% (naming the largest group: %.0f%%).",
+            *(plural(len(matrix.names), "driver"), 100 * found.accuracy, 100 * found.baseline),
+        )
+        rules = {
+            group: "; or ".join(leaf.text() for leaf in found.leaves if leaf.group == group)
+            for group in {leaf.group for leaf in found.leaves}
+        }
+        return found.apply(matrix) * sequenced(target.cases), rules
+
+    return classify, run["studies"], None
+
+
+_READERS = {"ascetic": _by_risk, "revolver": _by_rules}

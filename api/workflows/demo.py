@@ -31,4 +31,4 @@ class Demo(Loading, Revolver, Simulation):
                 )
                 self.load(Path(folder) / "alterations.tsv", study, cancer_type="simulated")
             log.info("Loaded %s: %d simulated patients.", study, patients)
-        return self.revolver(STUDIES, name=RUN, replace=True).head(12)
+        return self.revolver(STUDIES, name=RUN, jackknife=100, replace=True).head(12)

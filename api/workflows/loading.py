@@ -45,7 +45,7 @@ class Loading(Base):
         ccf: File | None = None,
         trees: File | None = None,
         objects: Names = (),
-        tree_score: str = "pigeonhole",
+        tree_score: str = "likelihood",
         max_trees: int = 100,
         min_clone_size: int = 1,
         pass_only: bool = False,

@@ -1,6 +1,7 @@
 """runs and show."""
 
 import json
+from typing import Any
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from evotrail.cypher.groups import read_risk_model
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, GERMLINE_LABEL
+from evotrail.workflows import subgroups
 from evotrail.workflows.base import Base, log
 
 
@@ -31,12 +33,22 @@ class Runs(Base):
                     f"Run {run!r} has no {table} yet; `evotrail signatures {run}` finds them.",
                 )
                 stale |= bool(model and model.stale)
-            return stale, runs.read_table(tx, stored, table)
+            return stale, _read_table(tx, stored, table)
 
         stale, frame = self._graph.read(read)
         if stale:
             log.warning("Run %r is stale: a study that it used has changed or gone.", run)
         return _label_germline(frame) if "from" in frame else frame
+
+
+def _read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
+    stored = runs.tables_of(run["method"])
+    derived = subgroups.TABLES if run["method"] == "revolver" else {}
+    known = ", ".join(sorted([*stored, *derived]))
+    require(
+        table in stored or table in derived, f"Run {run['run']!r} has no {table!r}; choose {known}."
+    )
+    return tx.frame(stored[table], run=run["run"]) if table in stored else derived[table](tx, run)
 
 
 def require_seed(seed: int) -> None:

@@ -36,6 +36,8 @@ class Simulation(Base):
         off_tree: float = 0.0,
         same_clone: float = 0.0,
         passengers: int = 0,
+        ambiguous: float | None = None,
+        error: str = "gaussian",
         rule: str = "or",
         overlap: bool = False,
         dropout: float = 0.0,
@@ -48,7 +50,17 @@ class Simulation(Base):
         regions = design == "multi-region"
         drivers = (12 if regions else 10) if drivers is None else drivers
         noise = (0.05 if regions else 0) if noise is None else noise
-        shape = Design(drivers, subtypes, max_samples, noise, off_tree, same_clone, passengers)
+        shape = Design(
+            drivers,
+            subtypes,
+            max_samples,
+            noise,
+            off_tree,
+            same_clone,
+            passengers,
+            ambiguous,
+            error,
+        )
         seeds = (seed, seed if truth_seed is None else truth_seed)
 
         if regions:

@@ -1,4 +1,5 @@
-// Marks the runs that pooled two studies whose shared people have changed.
+// Marks the runs and risk models that pooled two studies whose shared people have changed.
 UNWIND $pairs AS pair
-MATCH (:Study:Evotrail {id: pair[0]})<-[:USED]-(run:Run)-[:USED]->(:Study {id: pair[1]})
-SET run.stale = true
+MATCH (:Run:Evotrail)-[:HAS_RISK_MODEL]->{0,1}(result)
+WHERE all(study IN pair WHERE study IN result.studies)
+SET result.stale = true

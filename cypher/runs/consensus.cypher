@@ -7,7 +7,9 @@ WITH germline, f.edge_from[i] AS earlier, f.edge_to[i] AS later, count(*) AS pat
      count(CASE f.edge_evidence[i] WHEN 'observed' THEN 1 END) AS observed
 MATCH (b:Alteration:Evotrail {name: later})
 OPTIONAL MATCH (a:Alteration:Evotrail {name: earlier})
-WITH coalesce(a, germline) AS a, b, patients, observed
+WITH coalesce(a, germline) AS a, b, patients, observed,
+     CASE WHEN $stability IS NOT NULL THEN coalesce($stability[later][earlier], 0.0) END AS stability
 CREATE (a)-[:PRECEDES {
-  run: $run, patients: patients, observed: observed, transferred: patients - observed
+  run: $run, patients: patients, observed: observed, transferred: patients - observed,
+  stability: stability
 }]->(b)

@@ -2,9 +2,15 @@
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $studies) }
+// Where the record that counts lacks an outcome, another record of the person supplies it.
+WITH p, COLLECT {
+       MATCH (p)<-[:SAME_PERSON_AS]-(q:Patient WHERE q.study IN $studies) RETURN q ORDER BY q.study
+     } AS others
+WITH p, coalesce([q IN [p] + others WHERE all(name IN $columns[..2] WHERE q[name] IS NOT NULL)][0], p)
+       AS source
 RETURN p.study AS study, p.id AS patient,
        [(p)-[:HAS_ALTERATION]->(a) | a.name] AS drivers,
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
-       [name IN $columns | p[name]] AS values,
+       [name IN $columns | source[name]] AS values,
        [(p)-[:SAME_PERSON_AS]-(q:Patient) | q.study] AS also_in
 ORDER BY study, patient

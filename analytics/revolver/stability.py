@@ -1,0 +1,80 @@
+"""The jackknife: how often edges and groups recur when a tenth of the patients is left out."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.revolver.cohort import Cohort, Settings, Solution
+from evotrail.analytics.revolver.grouping import Grouping, group, profiles_of
+from evotrail.analytics.revolver.trajectories import Pair
+
+LEFT_OUT = 0.1
+ABSENT = -1  # the label of a patient who is not in a resample
+DEFAULT_RESAMPLES = 1_000
+MOST_COMPARED = 300  # members of a group, for the median over its pairs
+
+
+class Resample(NamedTuple):
+    edges: list[Pair]
+    labels: Ints
+
+
+@dataclass
+class Analysis:
+    cohort: Cohort
+    settings: Settings
+
+    def run(
+        self, members: list[int], rng: np.random.Generator
+    ) -> tuple[Solution, Floats, Grouping]:
+        solution = self.cohort.solve(members, self.settings, rng)
+        profiles = profiles_of(solution.expanded, len(self.cohort.names))
+        return (
+            solution,
+            profiles,
+            group(profiles, self.settings.groups, self.settings.min_group_size, rng),
+        )
+
+    def resample(self, rng: np.random.Generator) -> Resample:
+        count = len(self.cohort.closures)
+        members = np.sort(rng.permutation(count)[max(1, round(LEFT_OUT * count)) :])
+        solution, _, grouping = self.run(members.tolist(), rng)
+        labels = np.full(count, ABSENT)
+        labels[members] = 0
+        labels[solution.fitted] = grouping.labels
+        edges = {edge for own in solution.expanded for kind in own for edge in kind}
+        return Resample(sorted(edges), labels)
+
+    def affordable_resamples(self, solution: Solution) -> int:
+        """All, if two cores would need under a minute. Judged by size, so that it is repeatable."""
+        patients, starts = len(solution.fitted), self.settings.restarts + 1
+        seconds = 1e-3 * (
+            60e-3 * patients
+            + 2e-5 * patients**2
+            + starts * (0.3 + 2e-4 * solution.selection.entries)
+        )
+        return DEFAULT_RESAMPLES if DEFAULT_RESAMPLES * seconds / 2 < 60 and patients > 1 else 0
+
+
+def edge_stability(resamples: list[Resample]) -> dict[Pair, float]:
+    counts = Counter(edge for resample in resamples for edge in resample.edges)
+    return {edge: count / len(resamples) for edge, count in counts.items()}
+
+
+def togetherness(labels: Ints) -> Floats:
+    """From (patient, resample) labels: for each pair once, the share of the resamples holding both
+    in which they are in one group."""
+    shares = []
+    for row, own in enumerate(labels[:-1], 1):
+        both = ((own != ABSENT) & (labels[row:] != ABSENT)).sum(axis=1)
+        together = ((own > 0) & (labels[row:] == own)).sum(axis=1)
+        shares.append(np.where(both, together / np.maximum(both, 1), np.nan))
+    return np.concatenate([np.zeros(0), *shares])
+
+
+def group_stability(labels: Ints) -> float | None:
+    shares = togetherness(labels[:: -(-len(labels) // MOST_COMPARED)])
+    return None if np.isnan(shares).all() else float(np.nanmedian(shares))

@@ -1,0 +1,53 @@
+"""How uncertain a patient's clone CCFs are, from that patient's data alone."""
+
+from collections import defaultdict
+from math import pi, sqrt
+from statistics import fmean
+
+from evotrail.model.study import Patient, Variant
+
+PRIOR_SD = 0.05  # of a clone's CCF, where the data say nothing
+PRIOR_WEIGHT = 4  # as observations
+NEARLY_CLONAL = 0.8
+
+
+def ccf_noise(patient: Patient) -> list[float]:
+    """For each sample, the standard deviation of a clone's CCF.
+
+    It adds two variances. One is fitted to what must be error: a trunk below 1, and subclones
+    above the trunk. The other is that of a clone's estimate, by its read depth or its spread.
+    """
+    errors = []
+    for trunk in (clone for clone in patient.clones if clone.trunk):
+        for sample, value in enumerate(trunk.ccf):
+            if value is not None:
+                errors += [1 - value] if value >= NEARLY_CLONAL else []
+                highest = max(clone.ccf[sample] or 0 for clone in patient.clones)
+                errors += [(highest - value) / sqrt(2)] if highest > value else []
+    fitted = (PRIOR_WEIGHT * PRIOR_SD**2 + sum(e * e for e in errors)) / (
+        PRIOR_WEIGHT + len(errors)
+    )
+
+    members = defaultdict(list)
+    for variant in patient.variants:
+        members[variant.clone].append(variant)
+    telling = [
+        own for c in patient.clones if len(own := members[c.id]) > 1 or (own and own[0].alt_reads)
+    ]
+    return [
+        sqrt(fitted + (fmean(_variance(own, sample) for own in telling) if telling else 0))
+        for sample in range(len(patient.samples))
+    ]
+
+
+def _variance(variants: list[Variant], sample: int) -> float:
+    """Of one clone's CCF."""
+    values = [value for v in variants if v.ccf and (value := v.ccf[sample]) is not None]
+    if len(values) > 2:
+        mean = fmean(values)
+        return pi / 2 * fmean([(value - mean) ** 2 for value in values]) / (len(values) - 1)
+    reads = [(v.alt_reads[sample], v.ref_reads[sample]) for v in variants if v.alt_reads]
+    alt, ref = sum(alt for alt, _ in reads), sum(ref for _, ref in reads)
+    if alt and values:
+        return fmean(values) ** 2 * ref / (alt * (alt + ref))
+    return (values[0] - values[1]) ** 2 / 4 if len(values) == 2 else 0.0

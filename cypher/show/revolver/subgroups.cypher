@@ -1,0 +1,5 @@
+// The subgroups, with their stability and their characteristic trajectories.
+MATCH (:Run:Evotrail {name: $run})-[:HAS_GROUP]->(g)
+RETURN g.group AS group, g.patients AS patients, g.stability AS stability,
+       g.trajectories AS trajectories
+ORDER BY group
