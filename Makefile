@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint benchmark constraints
+.PHONY: install demo test lint docs benchmark constraints
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -29,3 +29,7 @@ benchmark: install
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate \
 		--python-version 3.11 pyproject.toml --output-file constraints.txt
+
+docs: install
+	$(BIN)/python -c "from evotrail.cypher.named import cookbook; print(cookbook(), end='')" \
+		> docs/cookbook.md

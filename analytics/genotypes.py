@@ -8,6 +8,7 @@ import numpy as np
 
 from evotrail.analytics.arrays import Bools
 from evotrail.model.runs import Genotype, Panels
+from evotrail.model.selection import Related
 
 WIDELY = 0.8
 
@@ -25,7 +26,7 @@ class Matrix(NamedTuple):
         return Matrix(names, self.carried[:, chosen], self.assayed[:, chosen])
 
 
-def matrix_of(patients: Sequence[Genotype], panels: Panels, names: list[str]) -> Matrix:
+def matrix_of(patients: Sequence[Genotype | Related], panels: Panels, names: list[str]) -> Matrix:
     column = {name: position for position, name in enumerate(names)}
 
     @cache

@@ -14,10 +14,10 @@ from evotrail.cli.tables import Output, print_table
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Output", "OutputOption", "Replace", "Seed", "app", "call"]
+__all__ = ["Jobs", "Output", "OutputOption", "Replace", "Seed", "app", "call", "first_rows"]
 
-_ORDER = """demo fetch load studies revolver ascetic signatures classify runs show query match
-export simulate drop db"""
+_ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
+classify runs show query shell browse match export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):
@@ -39,6 +39,7 @@ OutputOption = Annotated[
     Output, Option("--output", "-o", case_sensitive=False, help="How to print the table.")
 ]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Replace = Annotated[bool, Option("--replace", help="Overwrite what has this name.")]
 
 
@@ -70,3 +71,12 @@ def call(
         frame = attrgetter(method)(connection)(*arguments, **options)
     if frame is not None:
         print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)
+
+
+def first_rows(count: int, how: str) -> "Callable[[pd.DataFrame], pd.DataFrame]":
+    def shorten(frame: "pd.DataFrame") -> "pd.DataFrame":
+        if len(frame) > count:
+            typer.echo(f"The first {count} of {len(frame):,} rows; {how} prints all.", err=True)
+        return frame.head(count)
+
+    return shorten

@@ -12,6 +12,9 @@ _TO_TRY = """
 These studies are simulated: no patient or gene in them is real. Next, try:
 
   evotrail studies
+  evotrail trajectories --permutations 200
+  evotrail trajectory "SIM07 > SIM12"
+  evotrail next SIM07
   evotrail show demo-simulated patient-edges
   evotrail query "MATCH (p:Patient)-[:HAS_ORDER]->(o) RETURN o.before, o.after, count(p) AS patients ORDER BY patients DESC LIMIT 10"
   evotrail query "MATCH (a)-[e:PRECEDES {run: 'demo-simulated'}]->(b) WHERE e.transferred > 0 RETURN a.name, b.name, e.observed, e.transferred"

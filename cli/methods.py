@@ -1,18 +1,13 @@
 """The methods, and their stored runs."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
-from evotrail.cli.common import Output, OutputOption, Replace, Seed, app, call
+from evotrail.cli.common import Jobs, Output, OutputOption, Replace, Seed, app, call, first_rows
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-EDGES_SHOWN = 20
+_COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
-Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Run = Annotated[str, Argument(help="The run's name.")]
 
 
@@ -35,7 +30,7 @@ def revolver(
 ) -> None:
     """Find repeated trajectories with REVOLVER."""
     options = dict(locals())
-    call("revolver", options.pop("studies"), for_reading=_commonest, **options)
+    call("revolver", options.pop("studies"), for_reading=_COMMONEST, **options)
 
 
 @app.command()
@@ -61,7 +56,7 @@ def ascetic(
 ) -> None:
     """Rank drivers and find their network with ASCETIC."""
     options = dict(locals())
-    call("ascetic", options.pop("studies"), for_reading=_commonest, **options)
+    call("ascetic", options.pop("studies"), for_reading=_COMMONEST, **options)
 
 
 @app.command()
@@ -112,9 +107,3 @@ def show(
 ) -> None:
     """Print one of a run's tables."""
     call("show", **locals())
-
-
-def _commonest(edges: "pd.DataFrame") -> "pd.DataFrame":
-    if len(edges) > EDGES_SHOWN:
-        typer.echo(f"The first {EDGES_SHOWN} of {len(edges)} edges; `show` prints all.", err=True)
-    return edges.head(EDGES_SHOWN)

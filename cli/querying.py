@@ -1,22 +1,28 @@
-"""query."""
+"""query, shell and browse."""
 
 import json
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from evotrail import InputError
 from evotrail.cli.common import Output, OutputOption, app, call
+from evotrail.cli.tables import print_table
+
+Write = Annotated[bool, Option("--write", help="Let queries change the graph.")]
 
 
 @app.command()
 def query(
-    cypher: Annotated[str, Argument(help="The Cypher to run.")],
+    cypher: Annotated[str | None, Argument(help="The Cypher to run.")] = None,
+    name: Annotated[str | None, Option(help="Run this named query instead.")] = None,
+    listing: Annotated[bool, Option("--list", help="List the named queries.")] = False,
     params: Annotated[
         list[str] | None,
         Option("--param", "-p", help="name=value, for $name. A value is JSON, or else text."),
     ] = None,
-    write: Annotated[bool, Option("--write", help="Let the query change the graph.")] = False,
+    write: Write = False,
     timeout: Annotated[float, Option(help="Time limit in seconds; 0 for none.")] = 120,
     max_rows: Annotated[int, Option(help="Refuse a result with more rows.")] = 1_000_000,
     output: OutputOption = Output.table,
@@ -24,6 +30,21 @@ def query(
     """Run Cypher, read-only unless asked."""
     options: dict[str, Any] = dict(locals(), params=dict(map(_parameter, params or [])))
     call("query", **options)
+
+
+@app.command()
+def shell(write: Write = False, output: OutputOption = Output.table) -> None:
+    """Open a Cypher prompt."""
+    call("shell", write=write, show=partial(print_table, output=output))
+
+
+@app.command()
+def browse(
+    open: Annotated[bool, Option(help="Open your web browser.")] = True,
+    output: OutputOption = Output.table,
+) -> None:
+    """Open Neo4j Browser on the local server."""
+    call("browse", **locals())
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

@@ -100,12 +100,14 @@ def match(
 
 @app.command()
 def export(
-    study: Annotated[str, Option(help="The study to write.")],
-    out: Annotated[Path, Option(help="The file to write: .json or .json.gz.")],
+    *,
+    study: Annotated[str | None, Option(help="A study, as .json or .json.gz.")] = None,
+    run: Annotated[str | None, Option(help="A run's graph, as GraphML.")] = None,
+    out: Annotated[Path, Option(help="The file to write.")],
     replace: Replace = False,
     output: OutputOption = Output.table,
 ) -> None:
-    """Write a study to a file that loads back equal."""
+    """Write a study that loads back equal, or a run's graph."""
     call("export", **locals())
 
 

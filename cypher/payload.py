@@ -36,6 +36,7 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "id": patient.id,
             "samples": [sample.id for sample in patient.samples],
             "duplicate": False,
+            "single_biopsy": len(patient.samples) == 1,
             "sequenced": bool(patient.panels),
             "fingerprint": fingerprint(patient) or None,
             "source": patient.source,

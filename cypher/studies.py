@@ -1,7 +1,7 @@
 """Stores, finds and removes studies. Each function is part of one transaction."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -20,15 +20,15 @@ def stored_studies(tx: Transaction) -> dict[str, dict[str, Any]]:
 
 
 def find_study(tx: Transaction, study: str) -> dict[str, Any]:
-    return _find(stored_studies(tx), study)
+    return study_named(stored_studies(tx), study)
 
 
 def input_hashes(tx: Transaction, studies: Collection[str]) -> dict[str, str]:
     stored = stored_studies(tx)
-    return {study: _find(stored, study)["hash"] for study in sorted(studies)}
+    return {study: study_named(stored, study)["hash"] for study in sorted(studies)}
 
 
-def _find(stored: dict[str, dict[str, Any]], study: str) -> dict[str, Any]:
+def study_named(stored: dict[str, dict[str, Any]], study: str) -> dict[str, Any]:
     if study not in stored:
         hint = suggestion(study, list(stored)) or " `evotrail studies` lists them."
         raise InputError(f"No study is called {study!r}.{hint}")
@@ -41,6 +41,8 @@ def store_study(tx: Transaction, study: Study, new: list[Patient] | None = None)
     names = {variant.alteration for patient in patients for variant in patient.variants}
     _store_alterations(tx, names.union(*study.panels.values()))
     describe_study(tx, study)
+    assays = Counter(tuple(sorted(patient.panels)) for patient in patients)
+    tx.run("studies/assays", study=study.id, assays=list(assays.items()))
     for batch in _batches(patients):
         _store_patients(tx, study.id, batch)
 

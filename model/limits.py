@@ -11,3 +11,4 @@ ARCHIVE_BYTES = 8_000_000_000  # of the files that are used, unpacked
 FILES = 200_000  # in a folder or an archive
 ASCETIC_GENES = 500
 PAIRED_PATIENTS = 3_000  # in a table with a row for each pair
+PATTERN_SIZE = 10

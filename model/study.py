@@ -17,6 +17,7 @@ GERMLINE_PARENT = -1
 # The graph's own properties of patients and samples, which no clinical column may take.
 PATIENT_PROPERTIES = frozenset(("study", "id", "samples", "duplicate", "sequenced", "source"))
 PATIENT_PROPERTIES |= {"tree_score", "trees_proven", "placed", "relations", "hash", "fingerprint"}
+PATIENT_PROPERTIES |= {"single_biopsy"}
 SAMPLE_PROPERTIES = frozenset(("id", "purity", "stated_purity", "estimated_purity"))
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -97,3 +98,34 @@ def web_server():
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def page(chromium):
+    """Records `errors`, and `outside` requests, which never leave."""
+    page = chromium.new_page(viewport={"width": 1280, "height": 900})
+    page.errors, page.outside = [], []
+
+    def stop(route):
+        page.outside.append(route.request.url)
+        route.abort()
+
+    page.route(
+        lambda url: not url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:")), stop
+    )
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+    yield page
+    page.close()

@@ -55,15 +55,25 @@ def pigeonhole_scores(ccfs):
     }
 
 
+def slack(ccfs, parents):
+    def children(clone, sample):
+        own = [child for child, parent in enumerate(parents) if parent == clone]
+        return sum(children(c, sample) if ccfs[c][sample] is None else ccfs[c][sample] for c in own)
+
+    return np.array(
+        [
+            [
+                math.inf if value is None else value - children(clone, n)
+                for n, value in enumerate(row)
+            ]
+            for clone, row in enumerate(ccfs)
+        ]
+    )
+
+
 def likelihood_scores(ccfs, noise):
-    clones = list(range(len(ccfs)))
-    scores = {}
-    for tree in all_trees(clones):
-        slack = np.array(ccfs, dtype=float)
-        for child, parent in tree.items():
-            slack[parent] -= ccfs[child]
-        scores[-1, *tree.values()] = expit(slack / np.array(noise) / math.sqrt(2)).prod()
-    return scores
+    trees = ((-1, *tree.values()) for tree in all_trees(list(range(len(ccfs)))))
+    return {tree: expit(slack(ccfs, tree) / noise / math.sqrt(2)).prod() for tree in trees}
 
 
 def information_scores(rows):

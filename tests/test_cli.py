@@ -26,7 +26,7 @@ def commands():
 def test_each_command_is_a_method_with_the_same_options(name, command):
     method = inspect.signature(attrgetter(name)(evotrail.connect())).parameters
     options = {p.name: p for p in command.params if p.name not in ONLY_ON_THE_COMMAND_LINE}
-    assert set(options) == set(method)
+    assert set(options) == set(method) - {"show"}  # how the shell prints
     for option in options.values():
         if method[option.name].default not in (inspect.Parameter.empty, (), None, ""):
             assert option.default == method[option.name].default, option.name

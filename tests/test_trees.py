@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evotrail.analytics.trees import search
-from evotrail.analytics.trees.noise import ccf_noise
+from evotrail.analytics.trees.noise import ccf_noise, widened
 from evotrail.analytics.trees.scores import possible_edges
 from evotrail.model.clones import gather_clones
 from evotrail.model.study import Variant
@@ -58,10 +58,27 @@ def test_likelihood_trees_equal_enumeration():
     rng = random.Random(4)
     for _ in range(40):
         ccfs = random_ccfs(rng, rng.randint(2, 5), rng.randint(1, 3))
+        for row in ccfs[1:]:
+            row[1:] = [
+                None if rng.random() < 0.2 else value + rng.random() / 99 for value in row[1:]
+            ]
+            row[0] += 0.02 + rng.random() / 99
         patient = with_trees(patient_of(ccfs), score="likelihood", keep=1000).patients[0]
-        expected = naive.likelihood_scores(ccfs, ccf_noise(patient))
+        noise = np.array(ccf_noise(patient))
+        expected = naive.likelihood_scores(ccfs, noise)
+        excess = np.maximum(-naive.slack(ccfs, max(expected, key=expected.get)), 0)
+        if excess.max() > 0.2:
+            expected = naive.likelihood_scores(ccfs, widened(noise[None], excess[None])[0])
         assert_best(patient, expected, len(patient.trees))
         assert sum(tree.score for tree in patient.trees) > 0.985 * sum(expected.values())
+
+
+def test_neither_a_missing_value_nor_crossing_clones_give_a_sure_order():
+    through = patient_of([[1, 1], [0, 0.9], [None, 0.5], [0.95, 0]])
+    crossing = patient_of([[1] * 4, [0.9, 0, 0.8, 0.9], [0.7, 0.9, 0.7, 0]])
+    with_trees(through, crossing, score="likelihood")
+    assert naive.relations(through)["G1", "G3"][0] == "|"
+    assert crossing.trees[0].weight < 0.75
 
 
 def test_noise_grows_with_the_spread_in_clones_and_with_few_reads():

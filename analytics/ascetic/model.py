@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import bdtr
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.ascetic.agony import UNRANKED, least_rankings
 from evotrail.analytics.ascetic.network import Network, best_network
 from evotrail.analytics.ascetic.orders import patient_orders
+from evotrail.analytics.evidence.direction import sign_test
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
 from evotrail.model.errors import require
@@ -58,7 +58,7 @@ class Counts(NamedTuple):
 
     @property
     def sign_test(self) -> Floats:
-        return np.asarray(bdtr(self.earlier.T, (self.earlier + self.earlier.T).astype(int), 0.5))
+        return sign_test(self.earlier, self.earlier.T)
 
 
 class Model(NamedTuple):

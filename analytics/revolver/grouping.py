@@ -51,7 +51,7 @@ def group(profiles: Floats, fixed: int | None, min_size: int, rng: np.random.Gen
         )
 
     if fixed:
-        found = fcluster(linkage, fixed, "maxclust")
+        found = fcluster(linkage, min(fixed, 1 + np.count_nonzero(linkage[:, 2])), "maxclust")
     elif not linkage[:, 2].any():  # all patients are alike
         found = np.full(len(sample), int(count >= min_size))
     else:

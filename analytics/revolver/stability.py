@@ -14,6 +14,7 @@ from evotrail.analytics.revolver.trajectories import Pair
 LEFT_OUT = 0.1
 ABSENT = -1  # the label of a patient who is not in a resample
 DEFAULT_RESAMPLES = 1_000
+FEWEST_PATIENTS = 10  # by default; of fewer, a tenth cannot be left out
 MOST_COMPARED = 300  # members of a group, for the median over its pairs
 
 
@@ -51,12 +52,16 @@ class Analysis:
     def affordable_resamples(self, solution: Solution) -> int:
         """All, if two cores would need under a minute. Judged by size, so that it is repeatable."""
         patients, starts = len(solution.fitted), self.settings.restarts + 1
-        seconds = 1e-3 * (
-            60e-3 * patients
-            + 2e-5 * patients**2
-            + starts * (0.3 + 2e-4 * solution.selection.entries)
+        within_clones = sum(
+            len(own) ** 2 for closure in self.cohort.closures for own in closure.drivers
         )
-        return DEFAULT_RESAMPLES if DEFAULT_RESAMPLES * seconds / 2 < 60 and patients > 1 else 0
+        seconds = 6e-5 * patients + 2e-8 * patients**2 + 1.5e-7 * within_clones  # of one resample
+        seconds += starts * (3e-4 + 2e-7 * solution.selection.entries)
+        return (
+            DEFAULT_RESAMPLES
+            if DEFAULT_RESAMPLES * seconds / 2 < 60 and patients >= FEWEST_PATIENTS
+            else 0
+        )
 
 
 def edge_stability(resamples: list[Resample]) -> dict[Pair, float]:

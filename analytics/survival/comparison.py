@@ -44,7 +44,7 @@ def log_rank(groups: Ints, outcomes: Outcomes) -> tuple[float | None, str | None
     if len(labels) < 2 or not outcomes.event.any():
         return None, None
     residuals = Cox(np.zeros((len(groups), 0)), outcomes).residuals()
-    if np.bincount(member, outcomes.event - residuals).min() >= FEWEST_EXPECTED:
+    if sizes.min() * outcomes.event.mean() >= FEWEST_EXPECTED:
         return float(
             multivariate_logrank_test(outcomes.months, groups, outcomes.event).p_value
         ), "log-rank"

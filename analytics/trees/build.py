@@ -8,8 +8,8 @@ import numpy as np
 
 from evotrail.analytics.arrays import Floats
 from evotrail.analytics.trees import scores
-from evotrail.analytics.trees.noise import ccf_noise
-from evotrail.analytics.trees.search import Found, Scoring, best_trees
+from evotrail.analytics.trees.noise import ccf_noise, widened
+from evotrail.analytics.trees.search import Found, Scoring, best_trees, slack_of
 from evotrail.model import limits
 from evotrail.model.clones import ABSENT
 from evotrail.model.errors import require
@@ -18,8 +18,7 @@ from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree, digest_o
 CCF_SCORES = ("likelihood", "pigeonhole")
 BINARY_SCORE = "mutual-information"
 FALLBACK_SCORE = "least-violation"
-IMPLAUSIBLE = -2.0  # a best log likelihood below this is worth a look
-CLEAR_EXCESS = 0.2
+CLEAR_EXCESS = 0.2  # of children over their parent
 KEPT_WEIGHT = 0.99  # of likelihood scores
 _SCORES: dict[str, Callable[[Floats], Scoring]] = {
     "pigeonhole": scores.pigeonhole,
@@ -46,8 +45,9 @@ def build_trees(study: Study, tree_score: str, max_trees: int) -> None:
         if patient.clones and not patient.trees and patient.source != "graph":
             task = _task_of(patient)
             score = BINARY_SCORE if patient.source == "binary" else tree_score
-            alike[score, len(task.order), len(patient.samples)].append(task)
-    for (score, clones, samples), tasks in alike.items():
+            incomplete = any(None in ccf for ccf in task.ccf)  # these need a slower search
+            alike[score, len(task.order), len(patient.samples), incomplete].append(task)
+    for (score, clones, samples, _), tasks in alike.items():
         keep = max(1, min(max_trees, limits.CLOSURE_STEPS // clones**2))
         step = max(1, _EDGES_AT_ONCE // (clones * clones * samples))
         for start in range(0, len(tasks), step):
@@ -99,19 +99,19 @@ def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Tas
     """Returns the tasks for which every tree scores 0."""
     ccf = np.array([task.ccf for task in tasks], dtype=float)
     if score == "likelihood":
-        scoring = scores.likelihood(ccf, np.array([ccf_noise(task.patient) for task in tasks]))
+        scoring, results = _likeliest(tasks, ccf, keep)
     else:
         scoring = _SCORES[score](ccf)
+        results = best_trees(scoring, keep)
+    excesses = _excesses(scoring, results)
     above_trunk = (ccf[:, 1:] > ccf[:, :1] + scores.TOLERANCE).any(axis=(1, 2))
     treeless = []
-    for number, found in enumerate(best_trees(scoring, keep)):
+    for number, found in enumerate(results):
         task = tasks[number]
         patient = task.patient
         if not len(found.parents):
             treeless.append(task)
             continue
-        if score == "likelihood":
-            found = _weightiest(found)
         patient.trees = _trees_of(task, found, scored=score != FALLBACK_SCORE)
         patient.tree_score, patient.proven = score, found.proven
         if task.order[0] == GERMLINE_PARENT:
@@ -126,15 +126,31 @@ def _solve(study: Study, tasks: list[_Task], score: str, keep: int) -> list[_Tas
                 topic = f"clones with no possible parent, as they never exceed {ABSENT}"
                 study.note(topic, f"{patient.id}: clone {clone.id}")
         if score == FALLBACK_SCORE:
-            detail = _violation(task, _excess(ccf[number], found))
+            detail = _violation(task, excesses[number])
             study.note("patients whose CCFs fit no tree; the least-violating were kept", detail)
         elif above_trunk[number]:
             study.note("patients with a subclone above the trunk", _above_trunk(task, ccf[number]))
-        elif score == "likelihood" and found.log_scores[0] < IMPLAUSIBLE:
-            excess = _excess(ccf[number], found)
-            if excess.max() > CLEAR_EXCESS:
-                study.note("patients whose best tree breaks the sum rule", _violation(task, excess))
+        elif score == "likelihood" and excesses[number].max() > CLEAR_EXCESS:
+            study.note(
+                "patients whose best tree breaks the sum rule", _violation(task, excesses[number])
+            )
     return treeless
+
+
+def _likeliest(tasks: list[_Task], ccf: Floats, keep: int) -> tuple[Scoring, list[Found]]:
+    """A best tree that clearly breaks the sum rule shows more noise, so the search runs again."""
+    noise = np.array([ccf_noise(task.patient) for task in tasks])
+    scoring = scores.likelihood(ccf, noise)
+    results = best_trees(scoring, keep)
+    excesses = _excesses(scoring, results)
+    (misfits,) = (excesses.max(axis=(1, 2)) > CLEAR_EXCESS).nonzero()
+    if len(misfits):
+        wider = widened(noise[misfits], np.maximum(excesses[misfits], 0))
+        for number, found in zip(
+            misfits, best_trees(scores.likelihood(ccf[misfits], wider), keep), strict=True
+        ):
+            results[number] = found
+    return scoring, list(map(_weightiest, results))
 
 
 def _weightiest(found: Found) -> Found:
@@ -166,11 +182,11 @@ def _count_trees(edges: Floats) -> str:
     return f"{round(10**digits):,}" if digits < 12 else f"10^{np.ceil(digits):.0f}"
 
 
-def _excess(ccf: Floats, found: Found) -> Floats:
-    """By how much each clone's children exceed it in the best tree."""
-    excess = -np.where(np.isnan(ccf), np.inf, ccf)
-    np.add.at(excess, found.parents[0, 1:], np.nan_to_num(ccf[1:]))
-    return excess
+def _excesses(scoring: Scoring, results: list[Found]) -> Floats:
+    """By how much each clone's children exceed it in the best tree (patient, clone, sample)."""
+    none = np.full(scoring.room.shape[1], -1)
+    best = np.array([found.parents[0] if len(found.parents) else none for found in results])
+    return -slack_of(best, scoring.room, scoring.size)
 
 
 def _violation(task: _Task, excess: Floats) -> str:

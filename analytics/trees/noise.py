@@ -4,6 +4,9 @@ from collections import defaultdict
 from math import pi, sqrt
 from statistics import fmean
 
+import numpy as np
+
+from evotrail.analytics.arrays import Floats
 from evotrail.model.study import Patient, Variant
 
 PRIOR_SD = 0.05  # of a clone's CCF, where the data say nothing
@@ -38,6 +41,12 @@ def ccf_noise(patient: Patient) -> list[float]:
         sqrt(fitted + (fmean(_variance(own, sample) for own in telling) if telling else 0))
         for sample in range(len(patient.samples))
     ]
+
+
+def widened(noise: Floats, excesses: Floats) -> Floats:
+    """Adds the variance that a tree's violations (patient, clone, sample) show."""
+    squares, count = (excesses**2 / 2).sum(axis=(1, 2)), (excesses > 0).sum(axis=(1, 2))
+    return np.sqrt(noise**2 + (squares / (PRIOR_WEIGHT + count))[:, None])
 
 
 def _variance(variants: list[Variant], sample: int) -> float:

@@ -139,7 +139,9 @@ def _hang_orphans_from_root(allowed: Bools, frequency: Floats) -> None:
 
 def _scoring(ccf: Floats, edges: Floats, node: NodeScore, margin: float = np.inf) -> Scoring:
     missing = np.isnan(ccf)
-    return Scoring(edges, np.where(missing, np.inf, ccf), np.where(missing, 0, ccf), node, margin)
+    return Scoring(
+        edges, np.where(missing, np.inf, ccf), np.nan_to_num(ccf, posinf=0), node, margin
+    )
 
 
 def _log(values: Floats | Bools) -> Floats:

@@ -8,6 +8,7 @@ was dropped beats the last tree kept; otherwise the search runs again, wider.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ class Scoring:
     node: NodeScore
     margin: float = np.inf  # trees whose log score is this far below the best are not wanted
 
+    @cached_property
+    def has_unknowns(self) -> bool:
+        return bool(np.isinf(self.room[:, 1:]).any())
+
 
 class Found(NamedTuple):
     parents: Ints  # (tree, clone), best first; the root's parent is -1
@@ -46,12 +51,13 @@ def best_trees(scoring: Scoring, keep: int) -> list[Found]:
     floor = np.full(patients, -np.inf)
     pending = np.arange(patients)
     width = max(2 * keep, 32)
+    cells = clones * samples * (clones if scoring.has_unknowns else 1)
     while len(pending):
-        step = max(1, CELLS_AT_ONCE // (width * clones * samples))
+        step = max(1, CELLS_AT_ONCE // (width * cells))
         for start in range(0, len(pending), step):
             found |= _search(scoring, pending[start : start + step], keep, width, floor)
         width *= WIDENING
-        if width * clones * clones * samples > WORK_LIMIT:
+        if width * clones * cells > WORK_LIMIT:
             break
         pending = pending[[not found[patient].proven for patient in pending.tolist()]]
     return [found[patient] for patient in range(patients)]
@@ -82,7 +88,15 @@ def _search(
         owner = owner[row]
         new_slack = slack[row, parent] - scoring.size[owner, child]
         new_node = scoring.node(new_slack, owner)
-        score = score[row] + edges[row, parent] + (new_node - node[row, parent])
+        if scoring.has_unknowns:
+            grown = parents[row]
+            grown[:, child] = parent
+            fit = scoring.node(
+                slack_of(grown, scoring.room[owner], scoring.size[owner]), owner[:, None]
+            )
+            score = score[row] + edges[row, parent] + (fit - node[row]).sum(axis=1)
+        else:
+            score = score[row] + edges[row, parent] + (new_node - node[row, parent])
         lot = _scramble(lot[row] + parent + 1)
 
         bound = np.round(score + to_come[owner, child + 1], TIE_DECIMALS)
@@ -100,6 +114,7 @@ def _search(
         parents[:, child] = parent
         slack[each, parent] = new_slack[kept]
         node[each, parent] = new_node[kept]
+        node = fit[kept] if scoring.has_unknowns else node
         top = np.where(top == child, top[each, parent, None], top)
 
     found = {}
@@ -118,6 +133,19 @@ def _search(
         trees = parents[start : start + len(scores)].astype(int)
         found[patient] = Found(trees, scores, proven, more)
     return found
+
+
+def slack_of(parents: NDArray[np.integer], room: Floats, size: Floats) -> Floats:
+    """Each clone's CCF less its children's, in whole or partial trees (tree, clone, sample).
+
+    A clone whose CCF is unknown is at least as large as its children, and so hands them up.
+    """
+    is_parent = (parents[:, None, :] == np.arange(parents.shape[1])[:, None]).astype(float)
+    unknown = np.isinf(room)
+    children = np.zeros_like(size)
+    for _ in range(1 + int(unknown[:, 1:].sum(axis=1).max(initial=0))):
+        children = is_parent @ np.where(unknown, children, size)
+    return room - children
 
 
 def _total_depth(parents: NDArray[np.int16]) -> Ints:

@@ -1,16 +1,13 @@
-"""studies, drop, export and fetch."""
+"""studies, drop and fetch."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from evotrail.cypher import runs
-from evotrail.cypher.contents import read_study
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.download import download
-from evotrail.loaders.formats import export
-from evotrail.loaders.writing import new_file
 from evotrail.model.errors import require
 from evotrail.workflows import storing
 from evotrail.workflows.base import Base, log
@@ -36,13 +33,6 @@ class Studies(Base):
 
         if outdated := self._graph.write(retire):
             log.warning("These runs keep their results, and are now stale: %s", ", ".join(outdated))
-
-    def export(self, *, study: str, out: str | Path, replace: bool = False) -> pd.DataFrame:
-        """Writes a study as JSON, gzipped if the name ends in .gz. It loads back equal."""
-        with new_file(Path(out).expanduser(), replace) as draft:
-            content = self._graph.read(lambda tx: read_study(tx, study))
-            export.write(draft, content)
-        return pd.DataFrame([{"file": str(out), "patients": len(content.patients)}])
 
     def fetch(self, name: str, *, folder: str | Path = ".", replace: bool = False) -> pd.DataFrame:
         """Downloads tracerx100, breast-yates, colorectal-cross, or a cBioPortal study by id."""

@@ -12,6 +12,7 @@ from evotrail.cypher import cohorts, runs
 from evotrail.cypher.transaction import Transaction
 from evotrail.model import limits
 from evotrail.model.errors import require
+from evotrail.workflows.base import log
 
 if TYPE_CHECKING:
     from evotrail.analytics.revolver.rules import Rules
@@ -59,6 +60,11 @@ def rule_learner(tx: Transaction, run: dict[str, Any]) -> tuple[list[str], Learn
         row["alteration"] for row in tx.rows("show/revolver/divergence", run=run["run"])
     )
     usable = widely_assayed(matrix_of(cases, panels, recurrent), labels > 0).names
+    if partial := sorted(set(recurrent).difference(usable)):
+        log.warning(
+            "Left out of the rules, as not all of the run's studies assayed them: %s",
+            ", ".join(partial),
+        )
     return usable, lambda drivers: learn_rules(matrix_of(cases, panels, drivers), labels)
 
 

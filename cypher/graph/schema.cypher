@@ -4,9 +4,12 @@ CREATE CONSTRAINT evotrail_graph IF NOT EXISTS FOR (n:EvotrailGraph) REQUIRE n.i
 CREATE INDEX evotrail_study IF NOT EXISTS FOR (n:Study) ON (n.id);
 CREATE INDEX evotrail_patient IF NOT EXISTS FOR (n:Patient) ON (n.id);
 CREATE INDEX evotrail_patient_study IF NOT EXISTS FOR (n:Patient) ON (n.study);
+CREATE INDEX evotrail_patient_duplicate IF NOT EXISTS FOR (n:Patient) ON (n.duplicate);
 CREATE INDEX evotrail_alteration IF NOT EXISTS FOR (n:Alteration) ON (n.name);
 CREATE INDEX evotrail_gene IF NOT EXISTS FOR (n:Gene) ON (n.symbol);
 CREATE INDEX evotrail_order IF NOT EXISTS FOR (n:Order) ON (n.before, n.after);
+CREATE INDEX evotrail_order_before IF NOT EXISTS FOR (n:Order) ON (n.before);
+CREATE INDEX evotrail_order_after IF NOT EXISTS FOR (n:Order) ON (n.after);
 CREATE INDEX evotrail_run IF NOT EXISTS FOR (n:Run) ON (n.name);
 CREATE INDEX evotrail_precedes IF NOT EXISTS FOR ()-[e:PRECEDES]-() ON (e.run);
 CALL db.awaitIndexes();

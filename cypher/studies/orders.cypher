@@ -3,7 +3,7 @@
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $among) }
-WITH p, size(p.samples) = 1 AND p.source IN ['ccf', 'reads'] AND p.tree_score <> 'given' AS biopsy,
+WITH p, p.single_biopsy AND p.source IN ['ccf', 'reads'] AND p.tree_score <> 'given' AS biopsy,
      [(p)-[:HAS_SAMPLE]->(sample) | sample.purity][0] AS purity
 RETURN p.study AS study, p.id AS patient, p.source AS source, p.placed AS placed,
        [(p)-[:HAS_ALTERATION]->(a) | a.name] AS drivers,

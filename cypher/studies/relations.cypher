@@ -64,7 +64,12 @@ CALL (p, places) {
 }
 SET p.placed = reduce(names = [], place IN places | names + place.names),
     p.relations = reduce(matrix = '', rows IN blocks | matrix + rows)
-WITH p, orders
+WITH p, orders, p.placed AS placed
+CALL (p, placed) {
+  MATCH (p)-[h:HAS_ALTERATION]->(a)
+  WITH h, a.name AS name
+  SET h.place = [place IN range(0, size(placed) - 1) WHERE placed[place] = name][0]
+}
 UNWIND orders AS later
 UNWIND later AS pair
 UNWIND pair.before AS before

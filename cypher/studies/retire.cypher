@@ -7,7 +7,7 @@ CALL (s) {
   REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
 }
 CALL (s) {
-  MATCH (s)-[:HAS_PATIENT|HAS_PANEL]->(part)
-  REMOVE part:Patient:Panel SET part:EvotrailRetired
+  MATCH (s)-[:HAS_PATIENT|HAS_PANEL|HAS_ASSAY]->(part)
+  REMOVE part:Patient:Panel:Assay SET part:EvotrailRetired
 }
 REMOVE s:Study:Evotrail SET s:EvotrailRetired

@@ -1,0 +1,1 @@
+"""Evidence for trajectories across studies, from each patient's own relations."""

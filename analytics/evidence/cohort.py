@@ -1,0 +1,54 @@
+"""Many patients' relations, held for questions about many patterns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from evotrail.analytics.evidence.placement import Matrices
+from evotrail.analytics.evidence.tally import Carriers
+from evotrail.model.patterns import BEFORE
+from evotrail.model.runs import Edge
+from evotrail.model.selection import Related
+
+
+class Cohort:
+    def __init__(self, patients: list[Related], unit_of: dict[str, str]) -> None:
+        """`unit_of` gives each study's unit of replication: itself, or its cancer type."""
+        self.patients = patients
+        self.units = sorted(set(unit_of.values()))
+        number = {study: self.units.index(unit) for study, unit in unit_of.items()}
+        self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
+        self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
+        self.matrices = Matrices([patient.relations for patient in patients])
+        found = defaultdict(list)
+        for row, patient in enumerate(patients):
+            places = {name: place for place, name in enumerate(patient.placed)}
+            for name in patient.drivers:
+                found[name].append((row, places.get(name, -1)))
+        self._holders = {name: np.array(own).T for name, own in found.items()}
+
+    def carriers(self, names: Sequence[str]) -> Carriers:
+        holders = [self._holders.get(name, np.zeros((2, 0), dtype=np.int64)) for name in names]
+        rows = reduce(
+            lambda a, b: np.intersect1d(a, b, assume_unique=True), (own[0] for own in holders)
+        )
+        places = np.column_stack([own[1][np.searchsorted(own[0], rows)] for own in holders])
+        return Carriers(
+            self.matrices,
+            rows,
+            places,
+            self._unit[rows],
+            np.ones(len(rows), bool),
+            self._single[rows],
+        )
+
+
+def order_counts(patients: list[Related]) -> Counter[Edge]:
+    return Counter(
+        (patient.placed[cell // len(patient.placed)], patient.placed[cell % len(patient.placed)])
+        for patient in patients
+        for cell, relation in enumerate(patient.relations)
+        if relation == BEFORE
+    )

@@ -1,0 +1,99 @@
+"""Does an order go one way? Arrays hold each study's forward and backward patients."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtr, betaincinv, chdtrc, gammaln
+
+from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.evidence.placement import SMALLEST_P
+
+SIGNIFICANT = 0.05
+POOLED_SIGNIFICANT = 0.005  # among many studies, two can pass SIGNIFICANT by chance
+SPREAD_SCALE = 0.5  # of the half-Cauchy prior on the studies' spread, in log odds
+_SPREADS = np.geomspace(0.02, 12, 12)
+
+
+class Pooled(NamedTuple):
+    share: float
+    low: float
+    high: float
+    heterogeneity: float | None = None  # I²
+    p_heterogeneity: float | None = None
+
+
+def sign_test(forward: Ints | Floats, backward: Ints | Floats) -> Floats:
+    """One-sided and exact."""
+    return np.asarray(
+        np.maximum(bdtr(backward, np.asarray(forward + backward, dtype=int), 0.5), SMALLEST_P)
+    )
+
+
+def exact_interval(forward: Ints, backward: Ints) -> tuple[Floats, Floats]:
+    """Clopper and Pearson's, at 95%."""
+    low = np.where(forward > 0, betaincinv(np.maximum(forward, 1), backward + 1, 0.025), 0)
+    return low, np.where(backward > 0, betaincinv(forward + 1, np.maximum(backward, 1), 0.975), 1)
+
+
+def pool(forward: Ints, backward: Ints) -> Pooled:
+    """The median and 95% interval of a beta-binomial model's mean, under Jeffreys' prior."""
+    informative = forward + backward > 0
+    a, b = forward[informative], backward[informative]
+    overall = float(a.sum() / (a + b).sum())
+    if len(a) == 1:
+        return Pooled(overall, *(float(bound[0]) for bound in exact_interval(a, b)))
+
+    concentration = (4 / _SPREADS**2)[:, None, None]
+    prior = np.log(_SPREADS / (1 + (_SPREADS / SPREAD_SCALE) ** 2))
+    constant = (gammaln(concentration) - gammaln(concentration + a + b)).sum(axis=2) + prior[
+        :, None
+    ]
+    start, end = 0.0, np.pi / 2
+    for _ in range(2):  # the second pass looks closely where the first found the mass
+        edges = np.linspace(start, end, 61)
+        mean = np.sin((edges[1:] + edges[:-1]) / 2)[:, None] ** 2
+        alpha, beta = mean * concentration, (1 - mean) * concentration
+        fits = (gammaln(alpha + a) + gammaln(beta + b)).sum(axis=2) + constant
+        fits -= len(a) * (gammaln(alpha) + gammaln(beta))[..., 0]
+        mass = np.r_[0, np.exp(fits - fits.max()).sum(axis=0).cumsum()]
+        first, last = np.searchsorted(mass / mass[-1], [1e-4, 1 - 1e-4])
+        start, end = edges[max(0, first - 2)], edges[min(60, last + 1)]
+    share, low, high = (
+        np.sin(np.interp([0.5, 0.025, 0.975], mass / mass[-1], edges)) ** 2
+    ).tolist()
+
+    q = float(((a - overall * (a + b)) ** 2 / (a + b)).sum() / max(overall * (1 - overall), 1e-12))
+    return Pooled(
+        share, low, high, max(0, 1 - (len(a) - 1) / q) if q else 0, float(chdtrc(len(a) - 1, q))
+    )
+
+
+def weakest_without_one(forward: Ints, backward: Ints) -> tuple[int, float]:
+    """The study whose absence weakens the pooled sign test most, and that p-value."""
+    p = sign_test(forward.sum() - forward, backward.sum() - backward)
+    return int(p.argmax()), float(p.max())
+
+
+def status(forward: Ints, backward: Ints, pairs_forward: Ints, pairs_backward: Ints) -> str:
+    """`pairs_*` are (order, study), for each order in the pattern by itself."""
+    if not len(pairs_forward):
+        return "no direction"
+    if not (forward + backward).any():
+        return "not informative"
+    agree = (sign_test(pairs_forward, pairs_backward) < SIGNIFICANT).any(axis=1)
+    oppose = (sign_test(pairs_backward, pairs_forward) < SIGNIFICANT).any(axis=1)
+    if (agree & oppose).any():
+        return "conflicting"
+    studies = int((sign_test(forward, backward) < SIGNIFICANT).sum())
+    pooled = float(sign_test(forward.sum(), backward.sum()))
+    if (
+        studies > 1
+        and pooled < POOLED_SIGNIFICANT
+        and weakest_without_one(forward, backward)[1] < SIGNIFICANT
+    ):
+        return "replicated"
+    if pooled < SIGNIFICANT:
+        return "one study only" if studies == 1 or np.count_nonzero(forward) == 1 else "pooled only"
+    if oppose.any():
+        return "reversed"
+    return "one study only" if studies == 1 else "no clear direction"

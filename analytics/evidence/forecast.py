@@ -1,0 +1,111 @@
+"""Which alteration comes next: a conditional logit, learned by taking patients' trees apart."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from evotrail.analytics.arrays import Bools, Floats
+from evotrail.analytics.genotypes import matrix_of
+from evotrail.model.patterns import BEFORE, SAME, UNCERTAIN
+from evotrail.model.runs import Panels
+from evotrail.model.selection import Related
+
+MOST_ALTERATIONS = 100
+MOST_PATIENTS = 8_000
+PEELINGS = 8  # of each patient, in a cohort small enough to need them
+EFFECT_SD = 1.0  # priors, in log odds: one alteration's effect on another
+BASE_SD = 3.0  # an alteration's own rate
+
+
+class Forecast(NamedTuple):
+    names: list[str]
+    weights: Floats  # (feature, alteration)
+
+    def probabilities(self, given: Collection[str], impossible: Collection[str] = ()) -> Floats:
+        """That each alteration is the next, if one of them follows."""
+        present = np.isin(self.names, list(given))
+        closed = present | np.isin(self.names, list(impossible))
+        scores = (_features(present[None]) @ self.weights)[0]
+        return np.asarray(np.exp(log_softmax(np.where(closed, -np.inf, scores))))
+
+
+def leaves(patient: Related, remaining: Collection[int]) -> list[int]:
+    size = len(patient.placed)
+    return [
+        a for a in remaining if all(patient.relations[a * size + b] != BEFORE for b in remaining)
+    ]
+
+
+def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -> Forecast:
+    counts = Counter(name for patient in patients for name in patient.placed)
+    common = sorted(counts, key=lambda name: (-counts[name], name))[:MOST_ALTERATIONS]
+    names = sorted({*common, *counts.keys() & also})
+    column = {name: position for position, name in enumerate(names)}
+    rng = np.random.default_rng(0)
+    placed = [patient for patient in patients if patient.placed]
+    chosen = [placed[row] for row in np.sort(rng.permutation(len(placed))[:MOST_PATIENTS])]
+    peelings = max(1, min(PEELINGS, MOST_PATIENTS // max(1, len(chosen))))
+    assayed = matrix_of(chosen, panels, names).assayed
+
+    # Steps with the same alterations present and the same ones possible are one row.
+    steps: dict[tuple[bytes, bytes], Floats] = {}
+    for patient, known in zip(chosen, assayed, strict=True):
+        for present, closed, target in (s for _ in range(peelings) for s in _peel(patient, rng)):
+            if target in column:
+                has, possible = np.zeros(len(names), dtype=bool), known.copy()
+                has[[column[name] for name in present if name in column]] = True
+                possible[[column[name] for name in closed if name in column]] = False
+                key = (has.tobytes(), possible.tobytes())
+                steps.setdefault(key, np.zeros(len(names)))[column[target]] += 1 / peelings
+    states, options = (
+        np.frombuffer(b"".join(key[n] for key in steps), bool).reshape(-1, len(names))
+        for n in (0, 1)
+    )
+    return Forecast(names, _fit(_features(states), options, np.array(list(steps.values()))))
+
+
+def _peel(patient: Related, rng: np.random.Generator) -> Iterator[tuple[list[str], list[str], str]]:
+    """Removes leaf clones in a random order. Yields what was present, what could not come, and
+    what came. Drivers in the same clone, or of unknown order, are no evidence of what came next."""
+    names, size = patient.placed, len(patient.placed)
+    unplaced = sorted(set(patient.drivers).difference(names))
+    remaining = sorted(range(size), key=names.__getitem__)
+    while ends := leaves(patient, remaining):
+        leaf = ends[rng.integers(len(ends))]
+        clone = [a for a in ends if patient.relations[leaf * size + a] == SAME]
+        for a in clone:
+            rest = [b for b in remaining if b != a]
+            present = [
+                names[b] for b in rest if patient.relations[a * size + b] not in (SAME, UNCERTAIN)
+            ]
+            yield present, [*unplaced, *(names[b] for b in rest)], names[a]
+        remaining = [a for a in remaining if a not in clone]
+
+
+def _features(present: Bools) -> Floats:
+    """What is present, how much of it, and a constant."""
+    count = present.sum(axis=1, keepdims=True)
+    return np.hstack([present, count == 0, np.log1p(count), np.ones_like(count)], dtype=float)
+
+
+def _fit(features: Floats, possible: Bools, events: Floats) -> Floats:
+    shape = (features.shape[1], events.shape[1])
+    precision = np.r_[np.full(shape[0] - 1, EFFECT_SD**-2), BASE_SD**-2][:, None]
+    # Scaling by each feature's use lets the optimiser take even steps.
+    scale = 1 / np.sqrt(precision + (events.sum(axis=1) @ features**2)[:, None] / shape[1])
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(shape) * scale
+        log_p = log_softmax(np.where(possible, features @ weights, -1e9), axis=1)
+        gradient = features.T @ (np.exp(log_p) * events.sum(axis=1, keepdims=True) - events)
+        value = (precision * weights**2).sum() / 2 - (events * log_p).sum()
+        return float(value), ((gradient + precision * weights) * scale).ravel()
+
+    found = minimize(
+        loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"ftol": 1e-8}
+    )
+    return np.asarray(found.x.reshape(shape) * scale)

@@ -1,0 +1,163 @@
+"""compare: two studies, cancer types or runs, edge by edge."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from evotrail.analytics.evidence.cohort import order_counts
+from evotrail.cypher import runs
+from evotrail.cypher.selection import read_related
+from evotrail.cypher.studies import stored_studies
+from evotrail.cypher.transaction import Transaction
+from evotrail.model.errors import InputError, plural, require
+from evotrail.model.names import GERMLINE, suggestion
+from evotrail.model.runs import Edge
+from evotrail.workflows.base import Base, Names, log, names_in
+from evotrail.workflows.filters import Filters
+
+
+class _Side(NamedTuple):
+    studies: list[str]
+    edges: Counter[Edge] | None = None  # of a run
+
+
+class Comparing(Base):
+    def compare(self, first: str, second: str, *, where: Names = ()) -> pd.DataFrame:
+        """Each is a study, a cancer type or a run; `study:`, `type:` or `run:` says which."""
+
+        def read(tx: Transaction) -> tuple[list[bool], list[Counter[Edge]], int]:
+            sides = sorted(
+                (_side(tx, first), _side(tx, second)), key=lambda side: side.edges is None
+            )
+            a, b = sides
+            if a.edges is not None and b.edges is not None:
+                require(not names_in(where), "--where does not apply to two runs.")
+                return [True, True], [a.edges, b.edges], 0
+            # The second side gives up the people who are on both.
+            others = [study for study in b.studies if study not in a.studies]
+            require(
+                others,
+                f"{first} and {second} are not independent: one holds all of the other's studies.",
+            )
+            shared = set(
+                map(
+                    tuple,
+                    tx.row("evidence/shared_with", studies=others, others=a.studies)["people"],
+                )
+            )
+            patients = read_related(tx, Filters(others, (), where).select(tx))
+            own = [
+                patient for patient in patients if (patient.study, patient.patient) not in shared
+            ]
+            counts = (
+                a.edges
+                if a.edges is not None
+                else order_counts(read_related(tx, Filters(a.studies, (), where).select(tx)))
+            )
+            return (
+                [a.edges is not None, False],
+                [counts, order_counts(own)],
+                len(patients) - len(own),
+            )
+
+        are_runs, (a, b), shared = self._graph.read(read)
+        if shared:
+            log.info("Left out of the second side: %s on both.", plural(shared, "patient"))
+        return (
+            _two_runs(a, b)
+            if are_runs[1]
+            else _run_and_study(a, b)
+            if are_runs[0]
+            else _two_studies(a, b)
+        )
+
+
+def _side(tx: Transaction, written: str) -> _Side:
+    studies, stored = stored_studies(tx), runs.stored_runs(tx)
+    names = [f"study:{name}" for name in studies] + [f"run:{name}" for name in stored]
+    names += sorted(
+        {f"type:{study['cancer_type']}" for study in studies.values() if study["cancer_type"]}
+    )
+    found = [name for name in names if written in (name, name.partition(":")[2])]
+    if not found:
+        hint = suggestion(written, [name.partition(":")[2] for name in names])
+        raise InputError(f"No study, cancer type or run is called {written!r}.{hint}")
+    require(len(found) == 1, f"{written!r} could be {' or '.join(found)}; write one of those.")
+    kind, _, name = found[0].partition(":")
+    if kind != "run":
+        return _Side(
+            [
+                own
+                for own in studies
+                if name == (own if kind == "study" else studies[own]["cancer_type"])
+            ]
+        )
+    if stored[name]["stale"]:
+        log.warning("Run %r is stale: a study that it used has changed or gone.", name)
+    rows = tx.rows(runs.tables_of(stored[name]["method"])["edges"], run=name)
+    return _Side(
+        stored[name]["studies"],
+        Counter({(r["from"], r["to"]): r["patients"] for r in rows if r["from"] != GERMLINE}),
+    )
+
+
+def _verdict(agreement: int) -> str:
+    return "consistent" if agreement > 0 else "inconsistent" if agreement < 0 else "no evidence"
+
+
+def _two_runs(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
+    def verdict(edge: Edge) -> str:
+        if edge in a and edge in b:
+            return "both"
+        return (
+            "reversed"
+            if edge[::-1] in (b if edge in a else a)
+            else "first only"
+            if edge in a
+            else "second only"
+        )
+
+    edges = sorted(a.keys() | b.keys(), key=lambda edge: (-a[edge] - b[edge], edge))
+    rows = [(*edge, a[edge], b[edge], verdict(edge)) for edge in edges]
+    return pd.DataFrame(
+        rows, columns=["from", "to", "patients_first", "patients_second", "verdict"]
+    )
+
+
+def _run_and_study(arcs: Counter[Edge], orders: Counter[Edge]) -> pd.DataFrame:
+    from evotrail.analytics.evidence.direction import sign_test
+
+    rows = [(*arc, count, orders[arc], orders[arc[::-1]]) for arc, count in arcs.items()]
+    frame = pd.DataFrame(rows, columns=["from", "to", "patients", "supporting", "reverse"])
+    forward, backward = (frame[name].to_numpy(int) for name in ("supporting", "reverse"))
+    p = np.where(forward + backward > 0, sign_test(forward, backward), np.nan)
+    return frame.assign(p_direction=p, verdict=list(map(_verdict, forward - backward)))
+
+
+def _two_studies(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
+    from scipy.stats import false_discovery_control, fisher_exact
+
+    both = a + b
+    rows: list[tuple[Any, ...]] = []
+    for edge in both:
+        back = (edge[1], edge[0])
+        if (both[edge], back) > (both[back], edge):  # each pair once, the commoner way round
+            table = [[a[edge], a[back]], [b[edge], b[back]]]
+            p = fisher_exact(table).pvalue if all(map(any, table)) else np.nan
+            rows.append(
+                (
+                    *edge,
+                    *table[0],
+                    *table[1],
+                    p,
+                    _verdict((a[edge] - a[back]) * (b[edge] - b[back])),
+                )
+            )
+    rows.sort(key=lambda row: (np.isnan(row[6]), -sum(row[2:6]), row[:2]))
+    counts = ["supporting_first", "reverse_first", "supporting_second", "reverse_second"]
+    frame = pd.DataFrame(rows, columns=["from", "to", *counts, "p_difference", "verdict"])
+    tested = frame["p_difference"].dropna().astype(float)
+    frame.insert(7, "fdr", pd.Series(false_discovery_control(tested), tested.index))
+    return frame

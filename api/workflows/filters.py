@@ -1,0 +1,41 @@
+"""The filters and the names that all questions across studies share."""
+
+from typing import NamedTuple
+
+from evotrail.cypher.selection import select
+from evotrail.cypher.transaction import Transaction
+from evotrail.loaders.genes import Symbols
+from evotrail.model.errors import InputError, require
+from evotrail.model.names import suggestion
+from evotrail.model.selection import Selection, parse_conditions
+from evotrail.workflows.base import Names, names_in
+
+
+class Filters(NamedTuple):
+    studies: Names = ()
+    cancer_types: Names = ()
+    where: Names = ()
+
+    def select(self, tx: Transaction) -> Selection:
+        conditions = parse_conditions(names_in(self.where))
+        return select(tx, names_in(self.studies), names_in(self.cancer_types), conditions)
+
+
+def units_of(selection: Selection, by: str) -> dict[str, str]:
+    """Each study's unit of replication."""
+    require(by in ("study", "cancer-type"), "--by must be study or cancer-type.")
+    return {
+        study: study if by == "study" else kind or "unknown"
+        for study, kind in selection.studies.items()
+    }
+
+
+def driver_named(tx: Transaction, written: str) -> str:
+    """Accepts an old symbol and any letter case."""
+    if tx.row("evidence/known", names=[written])["names"]:
+        return written
+    known: list[str] = tx.row("evidence/drivers")["names"]
+    for wanted in (written.casefold(), Symbols().name(written).casefold()):
+        if len(found := [name for name in known if name.casefold() == wanted]) == 1:
+            return found[0]
+    raise InputError(f"No study has {written} as a driver.{suggestion(written, known)}")

@@ -1,0 +1,103 @@
+"""Questions across studies, which need no run."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from evotrail.cli.common import Jobs, Output, OutputOption, Seed, app, call, first_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Studies = Annotated[list[str] | None, Option("--study", help="Only this study. Repeatable.")]
+CancerTypes = Annotated[
+    list[str] | None, Option("--cancer-type", help="Only this type. Repeatable.")
+]
+Where = Annotated[list[str] | None, Option(help="A clinical condition: 'age > 60'. Repeatable.")]
+By = Annotated[str, Option(help="The unit of replication: study or cancer-type.")]
+
+
+@app.command()
+def trajectory(
+    pattern: Annotated[
+        str, Argument(help="'A > B > C'; 'A = B' same clone; 'A | B' other branch.")
+    ],
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    by: By = "study",
+    patients: Annotated[bool, Option("--patients", help="List the carriers.")] = False,
+    survival: Annotated[
+        bool, Option("--survival", help="Compare supporters with other carriers.")
+    ] = False,
+    endpoint: Annotated[str, Option(help="For --survival.")] = "OS",
+    output: OutputOption = Output.table,
+) -> None:
+    """Ask whether one trajectory replicates, and in whom."""
+    call("trajectory", for_reading=_narrow, **locals())
+
+
+@app.command()
+def trajectories(
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    by: By = "study",
+    permutations: Annotated[int, Option(help="For the adjusted p-values.")] = 1_000,
+    all: Annotated[bool, Option("--all", help="Also those that are not significant.")] = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    output: OutputOption = Output.table,
+) -> None:
+    """Find the recurrent patterns, with error control."""
+    call("trajectories", **locals())
+
+
+@app.command()
+def compare(
+    first: Annotated[str, Argument(help="A study, a cancer type or a run.")],
+    second: Annotated[str, Argument(help="Another. study:, type: or run: says which is meant.")],
+    where: Where = None,
+    output: OutputOption = Output.table,
+) -> None:
+    """Compare two studies, cancer types or runs, edge by edge."""
+    call("compare", for_reading=first_rows(40, "-o tsv"), **locals())
+
+
+@app.command("next")
+def next_alteration(
+    alterations: Annotated[list[str] | None, Argument(help="What a lineage has so far.")] = None,
+    patient: Annotated[str | None, Option(help="A stored patient instead: ID or STUDY/ID.")] = None,
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    output: OutputOption = Output.table,
+) -> None:
+    """Rank the alterations likely to come next. A research tool."""
+    options = dict(locals())
+    call("next", options.pop("alterations"), for_reading=first_rows(15, "-o tsv"), **options)
+
+
+def _narrow(table: "pd.DataFrame") -> "pd.DataFrame":
+    """Puts what only the pooled row has into words, and leaves out columns of zeros."""
+    if "p_without_one" not in table:
+        return table
+    pooled = table.iloc[-1].dropna()
+    if "heterogeneity" in pooled:
+        typer.echo(
+            f"I² = {pooled['heterogeneity']:.0%} (p = {pooled['p_heterogeneity']:.2g}). "
+            f"Weakest without {pooled['without']}: p_direction = {pooled['p_without_one']:.2g}.",
+            err=True,
+        )
+    for kind in ("single", "multi"):
+        table[kind] = (
+            table.pop(f"supporting_{kind}").astype(str)
+            + ":"
+            + table.pop(f"reverse_{kind}").astype(str)
+        )
+    empty = [name for name in ("ordered", "counted_elsewhere") if not table[name].any()]
+    table["status"] = table.pop("status")
+    return table.drop(
+        columns=[*empty, "heterogeneity", "p_heterogeneity", "p_without_one", "without"]
+    )

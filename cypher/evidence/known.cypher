@@ -1,0 +1,4 @@
+// Which of these names could be a driver in some study?
+UNWIND $names AS name
+MATCH (a:Alteration:Evotrail {name: name}) WHERE EXISTS { (a)<-[:COVERS]-(:Panel) }
+RETURN collect(name) AS names

@@ -1,0 +1,5 @@
+// What comes after a driver?
+MATCH (o:Order {before: $alteration})<-[:HAS_ORDER]-(p:Patient)
+WHERE NOT p.duplicate
+RETURN o.after AS alteration, count(p) AS patients
+ORDER BY patients DESC, alteration

@@ -1,0 +1,5 @@
+// What comes before a driver?
+MATCH (o:Order {after: $alteration})<-[:HAS_ORDER]-(p:Patient)
+WHERE NOT p.duplicate
+RETURN o.before AS alteration, count(p) AS patients
+ORDER BY patients DESC, alteration

@@ -1,0 +1,193 @@
+"""Patterns, p-values and mining, against enumeration."""
+
+import math
+import random
+from collections import defaultdict
+from fractions import Fraction
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from evotrail import InputError
+from evotrail.analytics.evidence import direction, mining, placement
+from evotrail.analytics.evidence.cohort import Cohort
+from evotrail.analytics.evidence.placement import Matrices, log_upper_tail
+from evotrail.analytics.parallel import run_rounds
+from evotrail.model.patterns import Pattern, parse_pattern
+from evotrail.model.selection import Related
+from tests import naive
+from tests.test_closure import random_patient
+from validation import null_mining
+
+PATTERNS = ["A > B", "A = B", "A | B", "A > B > C", "A > B, A > C", "A = B > C | D", "A > B, C > D"]
+
+
+def random_cohort(seed, count):
+    rng = random.Random(seed)
+    cohort = []
+    for number in range(count):
+        relations = naive.relations(random_patient(rng, "P"))
+        names = sorted({a for a, _ in relations})
+        rng.shuffle(names)
+        matrix = "".join(relations[pair][0] for pair in product(names, repeat=2))
+        cohort.append(Related("s", f"P{number}", names, names, matrix, False, []))
+    return cohort
+
+
+def matches(patient, places, pattern):
+    size = len(patient.placed)
+    return all(patient.relations[places[a] * size + places[b]] == r for a, b, r in pattern.fixed())
+
+
+def chance(patient, pattern):
+    choices = list(permutations(range(len(patient.placed)), len(pattern.names)))
+    return Fraction(sum(matches(patient, own, pattern) for own in choices), max(1, len(choices)))
+
+
+def exact_tail(chances, support):
+    mass = [Fraction(1)]
+    for p in chances:
+        mass = [a * (1 - p) + b * p for a, b in zip([*mass, 0], [0, *mass], strict=True)]
+    tail = sum(mass[support:])
+    return math.log(tail.numerator) - math.log(tail.denominator)
+
+
+def test_what_a_pattern_fixes():
+    assert (
+        parse_pattern("A > B > C")
+        == parse_pattern("A -> B, B→C")
+        == Pattern(tuple("ABC"), "=>><=><<=")
+    )
+    assert parse_pattern("A = B > C").relations == "==>==><<="
+    assert parse_pattern("A > B | C").relations == "=>.<=|.|="
+    assert parse_pattern("A | B | C").relations == "=|||=|||="
+    assert parse_pattern("-8p < amp(11q13.3)").fixed() == [(1, 0, ">")]
+    for text in (
+        "A",
+        "A >",
+        "A > A",
+        "A > B, B > A",
+        "A > B > C > A",
+        "A = B, A | B",
+        "A > B > C, A = C",
+        "A > B > C, A | C",
+    ):
+        with pytest.raises(InputError):
+            parse_pattern(text)
+
+
+@pytest.mark.parametrize("text", PATTERNS)
+def test_chances_equal_enumeration(text):
+    cohort, pattern = random_cohort(0, 60), parse_pattern(text)
+    found = Matrices([patient.relations for patient in cohort]).chances(pattern.relations)
+    assert found == pytest.approx([float(chance(patient, pattern)) for patient in cohort])
+
+
+def test_chances_past_the_work_limit_are_sampled(monkeypatch):
+    chain = "".join("<=>"[np.sign(b - a) + 1] for a in range(30) for b in range(30))
+    monkeypatch.setattr(placement, "WORK_LIMIT", 9000)
+    matrices = Matrices([chain])
+    assert matrices.chances(parse_pattern("A > B > C > D").relations) == pytest.approx(
+        1 / 24, rel=0.2
+    )
+    assert matrices.estimated
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 40, 400])
+def test_the_tail_is_exact_however_small(count):
+    rng = random.Random(count)
+    chances = [Fraction(rng.choice([0, 1, 1, 2, 5, 30, 59, 60]), 60) for _ in range(count)]
+    most = sum(map(bool, chances))
+    for support in {0, min(1, most), most // 4, most // 3, most // 2, max(0, most - 1), most}:
+        found = log_upper_tail(np.array(chances, dtype=float), support)
+        assert found == pytest.approx(exact_tail(chances, support), abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mining_equals_enumeration(seed):
+    cohort = random_cohort(seed, 60)
+    supporters = defaultdict(set)
+    for patient in cohort:
+        size, place = len(patient.placed), patient.placed.index
+        for count in range(2, size + 1):
+            for names in combinations(sorted(patient.placed), count):
+                matrix = "".join(
+                    patient.relations[place(a) * size + place(b)]
+                    for a, b in product(names, repeat=2)
+                )
+                supporters[Pattern(names, matrix)].add(patient.patient)
+    recurrent = {p: own for p, own in supporters.items() if len(own) > 1 and "?" not in p.relations}
+    closed = {
+        pattern
+        for pattern, own in recurrent.items()
+        if not any(
+            set(pattern.names) < set(p.names) and own == other for p, other in recurrent.items()
+        )
+    }
+    patterns, log_ps = mining.Miner(Cohort(cohort, {"s": "s"})).observed()
+    assert sorted(patterns) == sorted(closed)
+    for pattern, log_p in zip(patterns, log_ps, strict=True):
+        carriers = [patient for patient in cohort if set(pattern.names) <= set(patient.placed)]
+        chances = [chance(patient, pattern) for patient in carriers]
+        assert log_p == pytest.approx(exact_tail(chances, len(recurrent[pattern])), abs=1e-8)
+        again = parse_pattern(str(pattern))
+        assert {
+            (again.names[a], again.names[b], again.relation(a, b))
+            for a, b in permutations(range(len(again.names)), 2)
+        } == {
+            (pattern.names[a], pattern.names[b], pattern.relation(a, b))
+            for a, b in permutations(range(len(again.names)), 2)
+        }
+
+
+def test_hypermutated_patients_do_not_stall_mining():
+    names = [f"G{n}" for n in range(60)]
+    miner = mining.Miner(
+        Cohort([Related("s", p, names, names, "=" * 3600, False, []) for p in "ab"], {"s": "s"})
+    )
+    assert (miner.limited, len(miner.observed()[0])) == (2, math.comb(60, 2))
+
+
+def test_cohorts_with_no_true_order_seldom_report_a_pattern():
+    reported = [found for found, _ in run_rounds(null_mining.one_run, 200, 0, None, "runs")]
+    assert np.mean(reported) <= 0.07
+
+
+def test_the_sign_test_and_its_interval_are_exact():
+    forward, backward = np.array([17, 20, 0]), np.array([1, 20, 4])
+    for a, b, p, low, high in zip(
+        forward,
+        backward,
+        direction.sign_test(forward, backward),
+        *direction.exact_interval(forward, backward),
+        strict=True,
+    ):
+        assert p == pytest.approx(binomtest(a, a + b, alternative="greater").pvalue)
+        assert (low, high) == pytest.approx(tuple(binomtest(a, a + b).proportion_ci()))
+
+
+@pytest.mark.parametrize("spread", [0, 1])
+def test_the_pooled_interval_covers_the_mean(spread):
+    rng = np.random.default_rng(0)
+    covered = []
+    for _ in range(200):
+        sizes = rng.integers(0, 30, 6) + np.eye(6, dtype=int)[0]
+        forward = rng.binomial(sizes, rng.beta(4, 1, 6) if spread else 0.8)
+        pooled = direction.pool(forward, sizes - forward)
+        covered.append(pooled.low < 0.8 < pooled.high)
+    assert np.mean(covered) >= 0.9
+
+
+def test_an_order_that_goes_both_ways_is_not_replicated():
+    def status(forward, backward):
+        forward, backward = np.array(forward), np.array(backward)
+        return direction.status(forward, backward, forward[None], backward[None])
+
+    assert status([20, 20, 20], [20, 20, 20]) == "no clear direction"
+    assert status([20, 20, 0], [0, 0, 40]) == "conflicting"
+    assert status([20, 20, *[0] * 10], [0, 0, *[4] * 10]) != "replicated"
+    assert status([9, 8, 1], [1, 0, 1]) == "replicated"
+    assert status([30, 1], [1, 0]) == "one study only"
+    assert status([3, 3, 3], [0, 0, 0]) == "pooled only"
