@@ -6,10 +6,20 @@ import logging
 import sys
 
 from evotrail import EvotrailError
-from evotrail.cli import database, evidence, examples, methods, querying, studies
+from evotrail.cli import database, evidence, examples, methods, querying, reports, studies
 from evotrail.cli.common import app
 
-__all__ = ["app", "database", "evidence", "examples", "main", "methods", "querying", "studies"]
+__all__ = [
+    "app",
+    "database",
+    "evidence",
+    "examples",
+    "main",
+    "methods",
+    "querying",
+    "reports",
+    "studies",
+]
 
 
 def main() -> None:

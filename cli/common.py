@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 __all__ = ["Jobs", "Output", "OutputOption", "Replace", "Seed", "app", "call", "first_rows"]
 
 _ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
-classify runs show query shell browse match export simulate drop db"""
+classify runs show report figure query shell browse match export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):

@@ -56,7 +56,7 @@ def simulate(
 
 
 @app.command()
-def demo() -> None:
+def demo(out: Annotated[str, Option(help="Its report.")] = "demo-simulated.html") -> None:
     """Simulate, load and analyse three studies."""
-    call("demo")
+    call("demo", out=out)
     typer.echo(_TO_TRY, err=True)

@@ -23,9 +23,15 @@ from evotrail.model.study import (
 
 
 def read_study(tx: Transaction, name: str) -> Study:
-    study = _study(tx, name, [_patient(row) for row in tx.rows("studies/contents", study=name)])
+    study = _study(
+        tx, name, [_patient(row) for row in tx.rows("studies/contents", study=name, patient=None)]
+    )
     put_in_order(study)
     return study
+
+
+def read_patient(tx: Transaction, study: str, patient: str) -> Patient:
+    return _patient(tx.row("studies/contents", study=study, patient=patient))
 
 
 def read_roster(tx: Transaction, name: str) -> tuple[Study, dict[str, str]]:

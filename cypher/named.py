@@ -47,7 +47,7 @@ def cookbook() -> str:
     """The text of docs/cookbook.md."""
     parts = [
         "# Cypher cookbook\n\n"
-        "These are the named queries of `cypher/library/`, from which `make docs` builds this page. "
+        "These are the named queries of `cypher/library/`, and `make docs` builds this page. "
         "Paste one into\n`evotrail shell`, or run it by name. See also the "
         "[graph model](graph-model.md).\n"
     ]

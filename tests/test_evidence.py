@@ -227,6 +227,7 @@ def test_the_lung_panels(db, shared):
     found = db.trajectory("KRAS > MGA")
     assert found["assayed"].tolist() == [599, 596, len(assayed(db, "MGA"))]
     obvious = db.query(
-        "MATCH (p:Patient)-[:HAS_ORDER]->(:Order {before: 'KRAS', after: 'MGA'}) RETURN p.study, count(p)"
+        "MATCH (p:Patient)-[:HAS_ORDER]->(:Order {before: 'KRAS', after: 'MGA'}) "
+        "RETURN p.study, count(p)"
     )
     assert tuples(obvious) == tuples(found[:-1].query("supporting > 0"), "study", "supporting")

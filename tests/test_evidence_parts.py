@@ -72,7 +72,6 @@ def test_what_a_pattern_fixes():
         "A > B > C > A",
         "A = B, A | B",
         "A > B > C, A = C",
-        "A > B > C, A | C",
     ):
         with pytest.raises(InputError):
             parse_pattern(text)

@@ -71,7 +71,10 @@ def test_answers(graph, query):
 @pytest.mark.parametrize("query", library(), ids=lambda query: query.name)
 def test_a_question_about_one_thing_scans_no_label(graph, query):
     def operators(plan):
-        return [plan["operatorType"], *(o for child in plan["children"] for o in operators(child))]
+        return [
+            plan["operatorType"],
+            *(o for child in plan.get("children", []) for o in operators(child)),
+        ]
 
     with graph._graph.transaction("READ") as tx:
         plan = (

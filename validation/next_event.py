@@ -66,7 +66,8 @@ def mutual_hazards(training: list[Related], _: Panels, names: list[str]) -> Scor
 
     optimizer = Optimizer(Optimizer.MHNType.cMHN)
     matrix = [[name in patient.placed for name in names] for patient in training]
-    optimizer.load_data_matrix(np.array(matrix, dtype=np.int32))
+    # One more patient for each name: the fit fails on an event that never occurs.
+    optimizer.load_data_matrix(np.vstack([matrix, np.eye(len(names))]).astype(np.int32))
     theta = optimizer.train(lam=1 / len(training), maxit=300).log_theta
     return lambda given: np.exp(theta.diagonal() + theta[:, np.isin(names, given)].sum(axis=1))
 
@@ -75,8 +76,8 @@ METHODS = {"next": evotrail_next, "frequency": frequency, "REVOLVER's w": revolv
 
 
 def held_out(db: Connection, studies: list[str], methods: dict = METHODS) -> pd.DataFrame:
-    """One study is split ten ways, and of several, each is left out in turn. Every leaf of a patient
-    is removed in turn, and they share the patient's weight."""
+    """One study is split ten ways, and of several, each is left out in turn. Every leaf of a
+    patient is removed in turn, and they share the patient's weight."""
     patients, panels = db._graph.read(
         lambda tx: (read_related(tx, select(tx, studies, [], [])), read_panels(tx, studies))
     )

@@ -24,7 +24,8 @@ PERMUTATIONS = 99
 def related(patient: Patient) -> Related:
     """The relations that a load would store, for a patient with one hit of each driver."""
     place = {clone.id: position for position, clone in enumerate(patient.clones)}
-    clones = [place[variant.clone] for variant in patient.variants]
+    placed = [variant for variant in patient.variants if variant.clone]
+    clones = [place[variant.clone] for variant in placed]
     above = np.zeros((len(place), len(place)))
     for tree in patient.trees:
         for clone, ancestor in enumerate(tree.parents):
@@ -35,7 +36,7 @@ def related(patient: Patient) -> Related:
     cells = np.select([own > 0.5 + 1e-9 for own in weights], list("=><|"), "?")[
         np.ix_(clones, clones)
     ]
-    names = [variant.alteration for variant in patient.variants]
+    names = [variant.alteration for variant in placed]
     return Related("s", patient.id, names, names, "".join(cells.flat), False, [])
 
 
@@ -61,9 +62,7 @@ def main() -> None:
     reported, relations = zip(*run_rounds(one_run, 1000, 0, None, "runs"), strict=True)
     total = sum(relations, Counter())
     print(f"{np.mean(reported):.1%} of 1,000 runs report a pattern.")
-    print(
-        f"{total['?'] / (total.total() - total['=']):.0%} of pairs in different clones are uncertain."
-    )
+    print(f"{total['?'] / (total.total() - total['=']):.0%} of pairs of clones are uncertain.")
 
 
 if __name__ == "__main__":

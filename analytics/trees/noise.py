@@ -46,7 +46,7 @@ def ccf_noise(patient: Patient) -> list[float]:
 def widened(noise: Floats, excesses: Floats) -> Floats:
     """Adds the variance that a tree's violations (patient, clone, sample) show."""
     squares, count = (excesses**2 / 2).sum(axis=(1, 2)), (excesses > 0).sum(axis=(1, 2))
-    return np.sqrt(noise**2 + (squares / (PRIOR_WEIGHT + count))[:, None])
+    return np.asarray(np.sqrt(noise**2 + (squares / (PRIOR_WEIGHT + count))[:, None]))
 
 
 def _variance(variants: list[Variant], sample: int) -> float:

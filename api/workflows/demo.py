@@ -7,6 +7,7 @@ import pandas as pd
 
 from evotrail.workflows.base import log
 from evotrail.workflows.loading import Loading
+from evotrail.workflows.reports import Reports
 from evotrail.workflows.revolver import Revolver
 from evotrail.workflows.simulation import Simulation
 
@@ -14,9 +15,9 @@ STUDIES = {"demo-simulated-a": 120, "demo-simulated-b": 80, "demo-simulated-c": 
 RUN = "demo-simulated"
 
 
-class Demo(Loading, Revolver, Simulation):
-    def demo(self) -> pd.DataFrame:
-        """Simulates, loads and analyses three studies. Returns the commonest trajectories."""
+class Demo(Loading, Reports, Revolver, Simulation):
+    def demo(self, *, out: str | Path = f"{RUN}.html") -> pd.DataFrame:
+        """Simulates, loads and analyses three studies, and writes a report. Returns top edges."""
         for seed, (study, patients) in enumerate(STUDIES.items(), 1):
             with TemporaryDirectory() as folder:
                 self.simulate(
@@ -31,4 +32,6 @@ class Demo(Loading, Revolver, Simulation):
                 )
                 self.load(Path(folder) / "alterations.tsv", study, cancer_type="simulated")
             log.info("Loaded %s: %d simulated patients.", study, patients)
-        return self.revolver(STUDIES, name=RUN, jackknife=100, replace=True).head(12)
+        edges = self.revolver(STUDIES, name=RUN, jackknife=200, replace=True)
+        log.info("Wrote %s; open it in any browser.", self.report(RUN, out=out)["file"][0])
+        return edges.head(12)

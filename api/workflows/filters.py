@@ -1,6 +1,7 @@
 """The filters and the names that all questions across studies share."""
 
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from evotrail.cypher.selection import select
 from evotrail.cypher.transaction import Transaction
@@ -39,3 +40,20 @@ def driver_named(tx: Transaction, written: str) -> str:
         if len(found := [name for name in known if name.casefold() == wanted]) == 1:
             return found[0]
     raise InputError(f"No study has {written} as a driver.{suggestion(written, known)}")
+
+
+def find_patient(
+    tx: Transaction, written: str, within: Collection[str] | None = None
+) -> dict[str, Any]:
+    study, _, name = written.rpartition("/")
+    found = tx.rows("evidence/patient", patient=written)
+    found = found or [
+        row for row in tx.rows("evidence/patient", patient=name) if row["study"] == study
+    ]
+    found = [row for row in found if within is None or row["study"] in within]
+    require(found, f"No patient is called {written!r}.")
+    require(
+        len(found) == 1,
+        f"{', '.join(row['study'] for row in found)} each have that id. Write STUDY/ID.",
+    )
+    return found[0]

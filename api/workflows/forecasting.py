@@ -1,7 +1,6 @@
 """next: the likely next alterations."""
 
 from collections import Counter
-from typing import Any
 
 import pandas as pd
 
@@ -13,7 +12,7 @@ from evotrail.model.patterns import BEFORE
 from evotrail.model.runs import Panels
 from evotrail.model.selection import Related
 from evotrail.workflows.base import Base, Names, log, names_in
-from evotrail.workflows.filters import Filters, driver_named
+from evotrail.workflows.filters import Filters, driver_named, find_patient
 
 
 class Forecasting(Base):
@@ -73,20 +72,6 @@ class Forecasting(Base):
         ]
         rows.sort(key=lambda row: (-row[1], row[0]))
         return pd.DataFrame(rows, columns=["alteration", "probability", "patients", "carrying_all"])
-
-
-def find_patient(tx: Transaction, written: str) -> dict[str, Any]:
-    study, _, name = written.rpartition("/")
-    found = tx.rows("evidence/patient", patient=written)
-    found = found or [
-        row for row in tx.rows("evidence/patient", patient=name) if row["study"] == study
-    ]
-    require(found, f"No patient is called {written!r}.")
-    require(
-        len(found) == 1,
-        f"{', '.join(row['study'] for row in found)} each have that id. Write STUDY/ID.",
-    )
-    return found[0]
 
 
 def _following(patient: Related, given: list[str]) -> set[str]:

@@ -73,7 +73,7 @@ class Mining(Base):
             )
         if miner.limited:
             log.warning(
-                "Work limit: %s with very many drivers sat out the search and the p of larger patterns.",
+                "Work limit: %s with many drivers sat out the tests of larger patterns.",
                 plural(miner.limited, "patient"),
             )
 

@@ -33,22 +33,23 @@ class Runs(Base):
                     f"Run {run!r} has no {table} yet; `evotrail signatures {run}` finds them.",
                 )
                 stale |= bool(model and model.stale)
-            return stale, _read_table(tx, stored, table)
+            return stale, read_table(tx, stored, table)
 
         stale, frame = self._graph.read(read)
         if stale:
             log.warning("Run %r is stale: a study that it used has changed or gone.", run)
-        return _label_germline(frame) if "from" in frame else frame
+        return frame
 
 
-def _read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
+def read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:
     stored = runs.tables_of(run["method"])
     derived = subgroups.TABLES if run["method"] == "revolver" else {}
     known = ", ".join(sorted([*stored, *derived]))
     require(
         table in stored or table in derived, f"Run {run['run']!r} has no {table!r}; choose {known}."
     )
-    return tx.frame(stored[table], run=run["run"]) if table in stored else derived[table](tx, run)
+    frame = tx.frame(stored[table], run=run["run"]) if table in stored else derived[table](tx, run)
+    return _label_germline(frame) if "from" in frame else frame
 
 
 def require_seed(seed: int) -> None:

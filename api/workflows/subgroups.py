@@ -68,12 +68,19 @@ def rule_learner(tx: Transaction, run: dict[str, Any]) -> tuple[list[str], Learn
     return usable, lambda drivers: learn_rules(matrix_of(cases, panels, drivers), labels)
 
 
-def rules(tx: Transaction, run: dict[str, Any]) -> pd.DataFrame:
+def rules_with_conditions(tx: Transaction, run: dict[str, Any]) -> pd.DataFrame:
     drivers, learn = rule_learner(tx, run)
     found = learn(drivers)
-    rows = [(leaf.group, leaf.text(), leaf.patients, leaf.correct) for leaf in found.leaves]
-    frame = pd.DataFrame(rows, columns=["group", "rule", "patients", "correct"])
+    rows = [
+        (leaf.group, leaf.text(), leaf.patients, leaf.correct, leaf.conditions)
+        for leaf in found.leaves
+    ]
+    frame = pd.DataFrame(rows, columns=["group", "rule", "patients", "correct", "conditions"])
     return frame.assign(accuracy=found.accuracy, baseline=found.baseline)
+
+
+def rules(tx: Transaction, run: dict[str, Any]) -> pd.DataFrame:
+    return rules_with_conditions(tx, run).drop(columns="conditions")
 
 
 TABLES = {"distances": distances, "rules": rules}

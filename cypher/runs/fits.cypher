@@ -11,7 +11,10 @@ CREATE (f)-[:OF]->(p)
 WITH f, p
 MATCH (p)-[:HAS_TREE]->(t {rank: f.rank})
 CREATE (f)-[:SELECTED]->(t)
-WITH f, [(p)-[:HAS_CLONE]->(c) | c] AS clones
-SET f.clones = [c IN clones | c.id],
+WITH f, p, [(p)-[:HAS_CLONE]->(c) | c] AS clones
+SET f.truncal = COLLECT {
+      MATCH (p)-[:HAS_ALTERATION {clonal: true}]->(a) RETURN a.name ORDER BY a.name
+    },
+    f.clones = [c IN clones | c.id],
     f.parents = [c IN clones |
       coalesce([(up)-[e:CANDIDATE_PARENT_OF]->(c) WHERE f.rank IN e.trees | up.id][0], '')]

@@ -1,0 +1,50 @@
+"""report and figure."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import evotrail
+from evotrail.cli.common import Output, OutputOption, Replace, app, call
+
+_KINDS = (
+    "clusters, group, divergence, rules, patient, network, signatures, survival, oncoprint, map,"
+    " forest"
+)
+
+
+@app.command()
+def report(
+    run: Annotated[str | None, Argument(help="A run's name.")] = None,
+    study: Annotated[str | None, Option(help="Report on this study instead.")] = None,
+    all: Annotated[bool, Option("--all", help="Report on all studies instead.")] = False,
+    patients: Annotated[
+        list[str] | None, Option("--patient", help="Draw this patient. Repeatable.")
+    ] = None,
+    top: Annotated[int | None, Option(help="With --all: how many trajectories.")] = None,
+    out: Annotated[Path | None, Option(help="The file to write. By default, NAME.html.")] = None,
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Write one HTML file that opens offline."""
+    call("report", **locals())
+
+
+@app.command()
+def figure(
+    kind: Annotated[str, Argument(help=f"{_KINDS}.")],
+    out: Annotated[Path, Option(help="The file to write: .svg, .pdf or .png.")],
+    run: Annotated[str | None, Option(help="The run to draw.")] = None,
+    study: Annotated[str | None, Option(help="The study to draw.")] = None,
+    patient: Annotated[str | None, Option(help="For `patient`: ID or STUDY/ID.")] = None,
+    group: Annotated[int | None, Option(help="For `group`: its number.")] = None,
+    pattern: Annotated[str | None, Option(help="For `forest`: such as 'EGFR > TP53'.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Save one figure for a publication."""
+    options = dict(locals())
+    with evotrail.connect() as connection:
+        connection.figure(**options)
+    typer.echo(f"Wrote {out}.", err=True)

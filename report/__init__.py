@@ -1,0 +1,1 @@
+"""Figures and HTML reports. They draw what they are given, and compute no statistic."""

@@ -1,0 +1,160 @@
+"""The figures of an ASCETIC run."""
+
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from evotrail.report import theme
+from evotrail.report.canvas import Canvas, message, short
+from evotrail.report.graphs import Arrow, Node, draw_graph
+
+MOST_ARCS = 50
+MOST_STEPS = 30
+LABELLED_ARCS = 24
+
+
+class Curve(NamedTuple):
+    estimate: pd.DataFrame  # months, survival, low, high
+    months: "np.typing.NDArray[np.float64]"  # each patient's time
+    event: "np.typing.NDArray[np.bool_]"
+
+
+def risk_colour(group: int, groups: int) -> str:
+    return theme.RISKS[round((group - 1) * 3 / max(1, groups - 1))]
+
+
+@theme.themed()
+def network(ranking: pd.DataFrame, edges: pd.DataFrame) -> Figure:
+    """A row for each rank. An arc's width, and its label, is its confidence."""
+    shown = edges.head(MOST_ARCS)
+    if shown.empty:
+        return message("The network has no arc.")
+    linked = ranking[ranking["alteration"].isin([*shown["from"], *shown["to"]])]
+    ranks = sorted(set(linked["rank"]))
+    nodes: dict[Hashable, Node] = {
+        name: Node(f"{short(name)}\n{patients:,}", layer=ranks.index(rank))
+        for name, rank, patients in linked[["alteration", "rank", "patients"]].values
+    }
+    arrows = [
+        Arrow(a, b)
+        if pd.isna(share)
+        else Arrow(
+            a,
+            b,
+            f"{share:.2f}" * (len(shown) <= LABELLED_ARCS),
+            0.4 + 2 * share,
+            colour=theme.STRONG if share >= 0.5 else theme.LIGHT,
+        )
+        for a, b, share in shown[["from", "to", "confidence"]].values
+    ]
+    canvas = Canvas()
+    middles = draw_graph(canvas, 0, 0, nodes, arrows)[1]
+    for rank, y in zip(ranks, middles, strict=False):
+        canvas.text(-10, y, f"rank {rank}", "right", color=theme.MUTED)
+    if shown["confidence"].notna().any():
+        canvas.legend(
+            0, canvas.bottom + 16, {"confidence of 0.5 or more": theme.STRONG, "less": theme.LIGHT}
+        )
+    return canvas.finish()
+
+
+@theme.themed()
+def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
+    """Each step's coefficient, and its prevalence in each group."""
+    weighted = steps[steps["coefficient"] != 0]
+    if weighted.empty:
+        return message("No prognostic signature.")
+    table = weighted.pivot_table("prevalence", ["coefficient", "from", "to"], "group")
+    table = table.iloc[
+        np.argsort(-np.abs(table.index.get_level_values(0)))[:MOST_STEPS]
+    ].sort_index(ascending=False)
+    canvas, half, bar = Canvas(), 60, 52
+    largest = max(abs(key[0]) for key in table.index)
+    left = 2 * half + 50
+    canvas.text(half, -14, "log hazard ratio", "center", color=theme.MUTED)
+    for place, (number, patients) in enumerate(groups[["group", "patients"]].values):
+        canvas.text(
+            left + place * (bar + 36),
+            -18,
+            f"group {number}\n{patients:,} patients",
+            color=theme.MUTED,
+        )
+    for row, ((coefficient, a, b), shares) in enumerate(
+        zip(table.index, table.values, strict=True)
+    ):
+        y, length = 14 * row, half * coefficient / largest
+        canvas.text(-4, y + 5, f"{short(a)} → {short(b)}", "right")
+        canvas.box(
+            half + min(0, length),
+            y,
+            abs(length),
+            10,
+            theme.WARM if coefficient > 0 else theme.STRONG,
+        )
+        canvas.text(2 * half + 34, y + 5, f"{coefficient:+.2f}", "right")
+        for place, share in enumerate(shares):
+            x = left + place * (bar + 36)
+            canvas.box(x, y, bar, 10, theme.EMPTY)
+            canvas.box(x, y, bar * share, 10, risk_colour(place + 1, len(groups)))
+            canvas.text(x + bar + 3, y + 5, f"{share:.0%}", size=7)
+    canvas.lines([[(half, -3), (half, 14 * len(table))]])
+    return canvas.finish()
+
+
+@theme.themed()
+def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure:
+    """Kaplan–Meier curves with 95% intervals, over the numbers at risk."""
+    rows = 0.3 + 0.17 * len(curves)
+    figure = Figure(figsize=(5.6, 3.1 + rows), layout="constrained")
+    axes, below = figure.subplots(2, sharex=True, height_ratios=[2.6, rows])
+    longest = max(1, *(curve.months.max() for curve in curves.values()))
+    ticks = [
+        tick
+        for tick in MaxNLocator(6, steps=[1, 2, 3, 6, 10]).tick_values(0, longest)
+        if 0 <= tick <= longest
+    ]
+    for row, (group, curve) in enumerate(curves.items()):
+        colour, estimate = risk_colour(row + 1, len(curves)), curve.estimate
+        axes.step(
+            estimate["months"],
+            estimate["survival"],
+            where="post",
+            color=colour,
+            label=f"group {group}",
+        )
+        axes.fill_between(
+            estimate["months"],
+            estimate["low"],
+            estimate["high"],
+            step="post",
+            color=colour,
+            alpha=0.15,
+            lw=0,
+        )
+        censored = estimate[estimate["months"].isin(curve.months[~curve.event])]
+        axes.plot(censored["months"], censored["survival"], "|", color=colour, ms=3, mew=0.5)
+        for tick in ticks:
+            below.text(tick, row, f"{(curve.months >= tick).sum():,}", ha="center", va="center")
+    axes.set(
+        ylim=(0, 1.02),
+        xlim=(-0.05 * longest, 1.05 * longest),
+        xticks=ticks,
+        xlabel="months",
+        ylabel=endpoint.upper(),
+    )
+    axes.tick_params(labelbottom=True)
+    axes.set_title(caption, loc="left", size=theme.SIZE, color=theme.MUTED)
+    figure.legend(loc="outside upper left", ncols=len(curves))
+    below.set(
+        ylim=(len(curves) - 0.5, -0.6),
+        yticks=range(len(curves)),
+        yticklabels=[f"group {n}" for n in curves],
+    )
+    below.set_title("At risk", loc="left", size=theme.SIZE, color=theme.MUTED)
+    below.tick_params(length=0, labelbottom=False)
+    below.spines[:].set_visible(False)
+    return figure

@@ -1,0 +1,144 @@
+"""One patient: the clone tree, CCFs by sample, the other candidate trees, and a run's orders."""
+
+from collections.abc import Hashable
+from textwrap import fill
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from evotrail.model.study import GERMLINE_PARENT, Patient, Tree
+from evotrail.report import theme
+from evotrail.report.canvas import Canvas, message, short
+from evotrail.report.graphs import Arrow, Node, draw_graph
+from evotrail.report.revolver import driver_graph
+
+ALTERNATIVES = 4
+DRIVERS_SHOWN = 9  # of a clone
+GAP = 36
+_SHADES = [theme.UNKNOWN, *(to_hex(colormaps["Blues"](0.05 + n / 22)) for n in range(21))]
+
+
+@theme.themed()
+def figure(patient: Patient, rank: int = 1, edges: pd.DataFrame | None = None) -> Figure:
+    """`rank` is the tree to show, and `edges` are the patient's in a run."""
+    unplaced = sorted(
+        patient.drivers() - {v.alteration for v in patient.variants if v.clone and v.driver}
+    )
+    if not patient.clones:
+        return message(
+            fill(f"{short(patient.id)} has no clone. Drivers: {', '.join(unplaced) or 'none'}.", 90)
+        )
+    canvas = Canvas()
+    nodes: dict[Hashable, Node] = {n: _clone(patient, n) for n in range(len(patient.clones))}
+    if patient.trees:
+        tree = patient.trees[rank - 1]
+        title, arrows = (
+            f"{short(patient.id)}: tree {rank} of {len(patient.trees)}",
+            _arrows(tree, tree),
+        )
+    else:
+        place = {clone.id: position for position, clone in enumerate(patient.clones)}
+        title, arrows = (
+            f"{short(patient.id)}: order graph",
+            [Arrow(place[a], place[b]) for a, b in patient.given_order],
+        )
+    draw_graph(canvas, 0, canvas.title(0, 0, title), nodes, arrows)
+
+    if any(clone.ccf for clone in patient.clones):
+        _ccfs(canvas, canvas.right + GAP, patient)
+    if edges is not None and len(edges):
+        drivers, ends = driver_graph(edges)
+        orders = [
+            Arrow(*keys, dashed=kind == "transferred")
+            for keys, kind in zip(ends, edges["evidence"], strict=True)
+        ]
+        x = canvas.right + GAP
+        draw_graph(canvas, x, canvas.title(x, 0, "Orders (dashed: transferred)"), drivers, orders)
+    if unplaced:
+        canvas.text(
+            0,
+            canvas.bottom + 10,
+            fill(f"Unplaced: {', '.join(unplaced)}", 90),
+            va="top",
+            color=theme.MUTED,
+        )
+    if len(patient.trees) > 1:
+        _alternatives(canvas, patient, rank)
+    return canvas.finish()
+
+
+def _clone(patient: Patient, position: int) -> Node:
+    clone = patient.clones[position]
+    names = sorted(
+        {short(v.alteration) for v in patient.variants if v.driver and v.clone == clone.id}
+    )
+    shown = names[:DRIVERS_SHOWN] + [f"and {len(names) - DRIVERS_SHOWN} more"] * (
+        len(names) > DRIVERS_SHOWN
+    )
+    lines = [", ".join(shown[first : first + 3]) for first in range(0, len(shown), 3)]
+    if ";".join(names) != clone.id:  # a clone may be named by its drivers
+        lines.insert(0, f"clone {short(clone.id)}")
+    colours = (
+        (theme.STRONG, "white")
+        if clone.trunk
+        else (theme.LIGHT if names else theme.EMPTY, theme.INK)
+    )
+    return Node("\n".join(lines), *colours)
+
+
+def _arrows(tree: Tree, shown: Tree) -> list[Arrow]:
+    """Edges that the shown tree lacks stand out."""
+    return [
+        Arrow(parent, child)
+        if parent == shown.parents[child]
+        else Arrow(parent, child, width=1.6, colour=theme.WARM)
+        for child, parent in enumerate(tree.parents)
+        if parent != GERMLINE_PARENT
+    ]
+
+
+def _ccfs(canvas: Canvas, x: float, patient: Patient) -> None:
+    y = canvas.title(x, 0, "CCF by sample")
+    labels = [short(clone.id) for clone in patient.clones]
+    values = np.array(
+        [clone.ccf or [None] * len(patient.samples) for clone in patient.clones], dtype=float
+    )
+    cells = np.where(
+        np.isnan(values), 0, 1 + np.rint(np.nan_to_num(values).clip(0, 1) * 20)
+    ).astype(int)
+    x += max(map(len, labels)) * 6 + 4
+    width = 26 * len(patient.samples)
+    bottom = canvas.heatmap(x, y, width, cells, _SHADES, labels, row=13)
+    for (row, column), value in np.ndenumerate(values):
+        text, ink = (
+            "–" if np.isnan(value) else f"{value:.2f}",
+            "white" if value > 0.55 else theme.INK,
+        )
+        canvas.text(x + 26 * column + 13, y + 13 * row + 7, text, "center", size=6.5, color=ink)
+    canvas.column_labels(x, bottom, width, [sample.id for sample in patient.samples])
+
+
+def _alternatives(canvas: Canvas, patient: Patient, rank: int) -> None:
+    top = canvas.title(0, canvas.bottom + 16, "Alternatives (red: edges that differ)")
+    others = [(own, tree) for own, tree in enumerate(patient.trees, 1) if own != rank][
+        :ALTERNATIVES
+    ]
+    shown = patient.trees[rank - 1]
+    canvas.text(
+        0,
+        top - 2,
+        f"Tree {rank}, above: score {shown.score:.3g}, weight {shown.weight:.0%}",
+        color=theme.MUTED,
+    )
+    nodes: dict[Hashable, Node] = {
+        n: _clone(patient, n)._replace(label=short(c.id)) for n, c in enumerate(patient.clones)
+    }
+    x = 0.0
+    for own, tree in others:
+        canvas.text(
+            x, top + 10, f"Tree {own}\nscore {tree.score:.3g}\nweight {tree.weight:.0%}", va="top"
+        )
+        x = max(x + 80, draw_graph(canvas, x, top + 48, nodes, _arrows(tree, shown))[0]) + 24

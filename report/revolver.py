@@ -1,0 +1,242 @@
+"""The figures of a REVOLVER run."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from evotrail.model.names import GERMLINE_LABEL
+from evotrail.report import theme
+from evotrail.report.canvas import Canvas, message, short, width_of
+from evotrail.report.graphs import Arrow, Node, draw_graph
+
+ROWS = 25
+GROUP_EDGES = 14
+WIDTH = 640
+DENDROGRAM_HEIGHT = 90
+STABILITY_HEIGHT = 26
+
+
+def from_germline(edges: pd.DataFrame) -> "pd.Series[bool]":
+    return edges["from_germline"] if "from_germline" in edges else edges["from"] == GERMLINE_LABEL
+
+
+def driver_graph(edges: pd.DataFrame) -> tuple[dict[Hashable, Node], list[tuple[Hashable, str]]]:
+    """The nodes of a table of edges, and each edge's two keys. The germline's is None."""
+    starts = [
+        None if root else name
+        for name, root in zip(edges["from"], from_germline(edges), strict=True)
+    ]
+    nodes: dict[Hashable, Node] = {
+        key: Node(short(key)) if key else Node(GERMLINE_LABEL, theme.INK, "white")
+        for key in [*starts, *edges["to"]]
+    }
+    return nodes, list(zip(starts, edges["to"], strict=True))
+
+
+@theme.themed()
+def clusters(
+    fits: pd.DataFrame, merges: list[float], edges: pd.DataFrame, subgroups: pd.DataFrame
+) -> Figure:
+    """`fits` are the dendrogram's leaves, `merges` its triples, and `edges` the patients' own."""
+    if fits.empty:
+        return message("No patient was fitted.")
+    canvas = Canvas()
+    width = min(WIDTH, max(240, 18 * len(fits)))
+    order = _dendrogram(canvas, np.reshape(merges, (-1, 3)), width)
+    fits = fits.iloc[order]
+    y = _stability(canvas, DENDROGRAM_HEIGHT + 4, width, fits["group"].tolist(), subgroups)
+
+    column = {
+        key: place for place, key in enumerate(zip(fits["study"], fits["patient"], strict=True))
+    }
+    between = edges[~from_germline(edges)]
+    own = [
+        row
+        for row in between[["study", "patient", "from", "to", "evidence"]].values.tolist()
+        if tuple(row[:2]) in column
+    ]
+    common = _commonest(Counter((a, b) for *_, a, b, _ in own))
+    cells = np.zeros((len(common), len(fits)), dtype=int)
+    for study, patient, a, b, evidence in own:
+        if (a, b) in common:
+            cells[common[a, b], column[study, patient]] = 1 if evidence == "observed" else 2
+    colours = [theme.EMPTY, theme.STRONG, theme.LIGHT]
+    if common:
+        canvas.legend(
+            0,
+            y + 14,
+            {"observed in the patient": colours[1], "transferred from the cohort": colours[2]},
+        )
+        y = canvas.heatmap(
+            0, y + 24, width, cells, colours, [f"{short(a)} → {short(b)}" for a, b in common]
+        )
+
+    drivers = _commonest(Counter(name for names in fits["drivers"] for name in set(names)))
+    states = [
+        [
+            1 if name in trunk else 2 * (name in names)
+            for names, trunk in zip(fits["drivers"], fits["truncal"], strict=True)
+        ]
+        for name in drivers
+    ]
+    colours = [theme.EMPTY, "#882255", theme.SAND]
+    canvas.legend(0, y + 14, {"truncal": colours[1], "subclonal": colours[2]})
+    y = canvas.heatmap(0, y + 24, width, np.array(states), colours, list(map(short, drivers)))
+    canvas.column_labels(0, y, width, fits["patient"].tolist())
+    return canvas.finish()
+
+
+def _commonest(counts: Counter[Any]) -> dict[Any, int]:
+    ranked = sorted(counts, key=lambda key: (-counts[key], key))[:ROWS]
+    return {key: row for row, key in enumerate(ranked)}
+
+
+def _dendrogram(canvas: Canvas, merges: np.typing.NDArray[np.float64], width: float) -> list[int]:
+    """Returns the leaves from left to right."""
+    leaves = len(merges) + 1
+    order, waiting = [], [2 * leaves - 2]
+    while waiting:
+        node = waiting.pop()
+        if node < leaves:
+            order.append(node)
+        else:
+            waiting += merges[node - leaves, 1::-1].astype(int).tolist()
+    tallest = max(merges[:, 2].max(initial=0), 1e-9)
+    points = [
+        ((place + 0.5) * width / leaves, float(DENDROGRAM_HEIGHT)) for place in np.argsort(order)
+    ]
+    lines = []
+    for a, b, height in merges.tolist():
+        (xa, ya), (xb, yb), y = (
+            points[int(a)],
+            points[int(b)],
+            DENDROGRAM_HEIGHT * (1 - height / tallest),
+        )
+        lines.append([(xa, ya), (xa, y), (xb, y), (xb, yb)])
+        points.append(((xa + xb) / 2, y))
+    canvas.lines(lines, theme.INK, 0.6 if leaves < 300 else 0.3)
+    canvas.text(-4, DENDROGRAM_HEIGHT / 2, "Ward's linkage", "right", color=theme.MUTED)
+    return order
+
+
+def _stability(
+    canvas: Canvas, y: float, width: float, groups: list[int], subgroups: pd.DataFrame
+) -> float:
+    stability = subgroups.set_index("group")["stability"].dropna().to_dict()
+    step, place = width / len(groups), 0
+    canvas.text(-4, y + 6, "group", "right", color=theme.MUTED)
+    for group, members in groupby(groups):
+        count = len(list(members))
+        x, span, colour = place * step, count * step, theme.group_colour(group)
+        place += count
+        canvas.box(x, y, span, 12, colour)
+        if group and span > width_of(str(group)) + 2:
+            dark = theme.GROUPS.index(colour) in (0, 3, 7, 8)
+            canvas.text(
+                x + span / 2, y + 6.5, str(group), "center", color="white" if dark else theme.INK
+            )
+        if group in stability:
+            height = STABILITY_HEIGHT * stability[group]
+            canvas.box(
+                x, y + 14 + STABILITY_HEIGHT - height, span, height, colour, alpha=0.3, linewidth=0
+            )
+            if span > width_of("0.00") + 2:
+                canvas.text(
+                    x + span / 2, y + 8 + STABILITY_HEIGHT, f"{stability[group]:.2f}", "center"
+                )
+    if not stability:
+        return y + 12
+    canvas.text(-4, y + 8 + STABILITY_HEIGHT, "stability", "right", color=theme.MUTED)
+    return y + 14 + STABILITY_HEIGHT
+
+
+@theme.themed()
+def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
+    """A group's commonest edges, each labelled with its patients and its stability."""
+    facts = subgroups.set_index("group").to_dict("index")[number]
+    own = edges[edges["group"] == number]
+    shown = own[own["patients"] >= min(2, own["patients"].max())].head(GROUP_EDGES)
+    nodes, ends = driver_graph(shown)
+    arrows = [
+        Arrow(
+            *keys,
+            label=f"{edge['patients']}"
+            + ("" if pd.isna(edge["stability"]) else f" · {edge['stability']:.0%}"),
+            width=0.7 + 2 * edge["share"],
+            dashed=edge["transferred"] > edge["observed"],
+        )
+        for keys, edge in zip(ends, shown.to_dict("records"), strict=True)
+    ]
+    canvas = Canvas()
+    canvas.box(0, 0, 10, 10, theme.group_colour(number))
+    stable = "" if pd.isna(facts["stability"]) else f", stability {facts['stability']:.2f}"
+    draw_graph(
+        canvas,
+        0,
+        canvas.title(15, 0, f"Group {number}: {facts['patients']:,} patients{stable}"),
+        nodes,
+        arrows,
+    )
+    return canvas.finish()
+
+
+@theme.themed()
+def divergence(table: pd.DataFrame) -> Figure:
+    shown = table.head(ROWS).sort_values("divergence", kind="stable")
+    if shown.empty:
+        return message("No patient was fitted.")
+    canvas, width = Canvas(), 240
+    bottom = 13 * len(shown)
+    for row, (name, parents, edges, index) in enumerate(
+        shown[["alteration", "parents", "edges", "divergence"]].values
+    ):
+        canvas.text(-4, 13 * row + 6, short(name), "right")
+        canvas.box(0, 13 * row + 1.5, width * index, 9, theme.STRONG)
+        canvas.text(width + 8, 13 * row + 6, f"{parents} of {edges:,}", color=theme.MUTED)
+    canvas.text(width + 8, -8, "parents of edges", color=theme.MUTED)
+    canvas.lines(
+        [[(width * at, 0), (width * at, bottom + 3)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
+    )
+    for at in (0, 0.5, 1):
+        canvas.text(width * at, bottom + 10, f"{at:g}", "center", color=theme.MUTED)
+    canvas.text(width / 2, bottom + 24, "divergence index", "center")
+    return canvas.finish()
+
+
+@theme.themed()
+def decision_tree(rules: pd.DataFrame) -> Figure:
+    """From the left, with a leaf on each row. `conditions` lists each leaf's way down."""
+    canvas, step = (
+        Canvas(),
+        18
+        + max((width_of(short(n)) for own in rules["conditions"] for n, _ in own), default=0)
+        + 26,
+    )
+    rows: dict[tuple[tuple[str, bool], ...], list[float]] = {}
+    questions: dict[tuple[tuple[str, bool], ...], str] = {}
+    for row, own in enumerate(map(tuple, rules["conditions"])):
+        for depth in range(len(own) + 1):
+            rows.setdefault(own[:depth], []).append(17.0 * row)
+        questions |= {own[:depth]: name for depth, (name, _) in enumerate(own)}
+    leaves = dict(zip(map(tuple, rules["conditions"]), rules.to_dict("records"), strict=True))
+    height = {way: (min(own) + max(own)) / 2 for way, own in rows.items()}
+    for way, y in height.items():
+        x = len(way) * step
+        if way in questions:
+            canvas.text(x, y, f"{short(questions[way])}?", weight="bold")
+        else:
+            leaf = leaves[way]
+            canvas.box(x, y - 4, 8, 8, theme.group_colour(leaf["group"]))
+            canvas.text(
+                x + 12, y, f"group {leaf['group']} ({leaf['correct']:,} of {leaf['patients']:,})"
+            )
+        if way:
+            above, start = height[way[:-1]], x - step + 1.15 * width_of(f"{short(way[-1][0])}?") + 2
+            canvas.lines([[(start, above), (x - 22, above), (x - 22, y), (x - 3, y)]])
+            canvas.text(x - 20, y - 5, "yes" if way[-1][1] else "no", size=6.5, color=theme.MUTED)
+    return canvas.finish()
