@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import igraph
 import numpy as np
-from matplotlib.bezier import BezierSegment
-from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+from matplotlib.patches import FancyBboxPatch, PathPatch, Polygon
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
 from evotrail.report.canvas import Canvas, Point, height_of, width_of
 from evotrail.report.theme import EMPTY, INK, MUTED, SIZE
@@ -17,6 +17,7 @@ from evotrail.report.theme import EMPTY, INK, MUTED, SIZE
 PADDING = 4
 SPACING = 10
 LABEL_SIZE = SIZE - 1.5
+HEAD = 5
 
 
 class Node(NamedTuple):
@@ -35,6 +36,14 @@ class Arrow(NamedTuple):
     colour: str = MUTED
 
 
+class _Box(NamedTuple):
+    x: float  # of its centre
+    y: float
+    width: float
+    height: float
+    layer_height: float
+
+
 def draw_graph(
     canvas: Canvas, x: float, y: float, nodes: Mapping[Hashable, Node], arrows: Sequence[Arrow]
 ) -> tuple[float, list[float]]:
@@ -44,61 +53,64 @@ def draw_graph(
     number = {key: position for position, key in enumerate(nodes)}
     arrows = [arrow for arrow in arrows if arrow.start != arrow.end]
     ends = [(number[arrow.start], number[arrow.end]) for arrow in arrows]
-    places, routes = _layout(ends, [node.layer for node in nodes.values()])
+    labelled = any(arrow.label for arrow in arrows)
+    stride = 2 if labelled else 1  # labels get layers of their own, so none can cover another
+    places, routes = _layout(ends, [node.layer for node in nodes.values()], stride)
     sizes = [
         (width_of(n.label) + 2 * PADDING, height_of(n.label) + PADDING) for n in nodes.values()
     ]
     sizes += [(0, 0)] * (len(places) - len(nodes))
-    labelled = any(arrow.label for arrow in arrows)
-    widest_label = max((width_of(arrow.label, LABEL_SIZE) for arrow in arrows), default=0)
-    centres, middles = _centres(places, sizes, routes, widest_label, 46 if labelled else 28)
-    left = (
-        min(cx - size[0] / 2 for (cx, _), size in zip(centres, sizes, strict=True))
-        - widest_label / 2
-    )
-    centres = [(cx - left + x, cy + y) for cx, cy in centres]
+    labels = {
+        route[-2]: arrow.label
+        for arrow, route in zip(arrows, routes, strict=True)
+        if arrow.label and len(route) > 2
+    }
+    for item, label in labels.items():
+        sizes[item] = (width_of(label, LABEL_SIZE), height_of(label, LABEL_SIZE))
+    across, bands = _arrange(places, sizes, routes, labelled)
+    halves = np.array(sizes)[:, 0] / 2
+    across += x - (across - halves).min()
+    bands = {layer: (y + middle, height) for layer, (middle, height) in bands.items()}
+    # An arrow runs straight through the whole of a layer, or it would pass behind its nodes.
+    boxes = [
+        _Box(at, bands[layer][0], *size, bands[layer][1])
+        for at, (layer, _), size in zip(across.tolist(), places, sizes, strict=True)
+    ]
 
-    taken = [(*centre, *size) for centre, size in zip(centres, sizes, strict=True) if size[0]]
-    for node, (cx, cy, width, height) in zip(nodes.values(), taken, strict=True):
-        corner = (cx - width / 2 + 2, cy - height / 2 + 2)
+    for node, box in zip(nodes.values(), boxes, strict=False):
+        corner = (box.x - box.width / 2 + 2, box.y - box.height / 2 + 2)
+        style: dict[str, Any] = {"fc": node.fill, "ec": MUTED, "lw": 0.5, "zorder": 2}
         canvas.axes.add_artist(
-            FancyBboxPatch(
-                corner,
-                width - 4,
-                height - 4,
-                "round,pad=2",
-                fc=node.fill,
-                ec=MUTED,
-                lw=0.5,
-                zorder=2,
-            )
+            FancyBboxPatch(corner, box.width - 4, box.height - 4, "round,pad=2", **style)
         )
-        canvas.text(cx, cy, node.label, "center", color=node.ink)
-    for arrow, route in zip(arrows, routes, strict=True):
-        two_way = (route[-1], route[0]) in ends
-        points = _trimmed(
-            [centres[stop] for stop in route], sizes[route[0]], sizes[route[-1]], two_way
-        )
-        _draw_arrow(canvas, arrow, points, taken)
-    right = (
-        max(cx + size[0] / 2 for (cx, _), size in zip(centres, sizes, strict=True))
-        + widest_label / 2
-    )
-    canvas.cover(right, y + middles[-1])
-    return right, [y + middle for middle in middles]
+        canvas.text(box.x, box.y, node.label, "center", color=node.ink)
+    ports = _ports(routes, boxes)
+    for place, (arrow, route) in enumerate(zip(arrows, routes, strict=True)):
+        stops = [boxes[item] for item in route]
+        stops[0] = stops[0]._replace(x=ports[route[0], place])
+        stops[-1] = stops[-1]._replace(x=ports[route[-1], place])
+        _draw_arrow(canvas, arrow, stops)
+    for item, label in labels.items():
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+        canvas.text(boxes[item].x, boxes[item].y, label, "center", size=LABEL_SIZE, bbox=backing)
+    right, bottom = float((across + halves).max()), max(b.y + b.height / 2 for b in boxes)
+    canvas.cover(right, bottom)
+    return right, [*(middle for layer, (middle, _) in bands.items() if layer % stride == 0), bottom]
 
 
 def _layout(
-    ends: list[tuple[int, int]], given: list[int | None]
+    ends: list[tuple[int, int]], given: list[int | None], stride: int
 ) -> tuple[list[tuple[int, float]], list[list[int]]]:
     """Each item's layer and place in it, and each arrow's route through the items.
 
     The nodes come first. A long arrow adds an item to each layer that it crosses.
     """
-    first = igraph.Graph(len(given), ends, directed=True).layout_sugiyama(
+    # A lone node that asks for the top, such as the germline, has it to itself.
+    below = [(given.index(0), n) for n, own in enumerate(given) if own is None and 0 in given]
+    first = igraph.Graph(len(given), ends + below, directed=True).layout_sugiyama(
         None if None in given else given
     )
-    layers = [round(layer) for _, layer in first.coords[: len(given)]]
+    layers = [stride * round(layer) for _, layer in first.coords[: len(given)]]
     routes = []
     for start, end in ends:
         way = 1 if layers[end] > layers[start] else -1
@@ -110,14 +122,16 @@ def _layout(
     return [(layer, point[0]) for layer, point in zip(layers, second.coords, strict=False)], routes
 
 
-def _centres(
+def _arrange(
     places: list[tuple[int, float]],
     sizes: list[Point],
     routes: list[list[int]],
-    least_width: float,
-    gap: float,
-) -> tuple[list[Point], list[float]]:
-    """Keeps the layout's order in each layer, and moves each item towards its neighbours."""
+    labelled: bool,
+) -> tuple[NDArray[np.float64], dict[int, Point]]:
+    """Each item's x, and each layer's middle and height.
+
+    Keeps the layout's order in each layer, and moves each item towards its neighbours.
+    """
     rows = defaultdict(list)
     for item in sorted(range(len(places)), key=places.__getitem__):
         rows[places[item][0]].append(item)
@@ -125,10 +139,14 @@ def _centres(
     for a, b in (pair for route in routes for pair in pairwise(route)):
         neighbours[a].append(b)
         neighbours[b].append(a)
-    room = np.array([max(width, least_width) + SPACING for width, _ in sizes])
+    room = np.array([width + SPACING for width, _ in sizes])
     across = np.zeros(len(places))
-    for sweep in range(12):
-        for row in list(rows.values())[:: 1 if sweep % 2 else -1]:
+    for sweep in range(13):
+        moving = list(rows.values())[:: 1 if sweep % 2 else -1]
+        if sweep == 12:  # last, only the labels move, each to the node that it points to
+            neighbours = defaultdict(list, {route[-2]: [route[-1]] for route in routes})
+            moving = [row for layer, row in rows.items() if labelled and layer % 2]
+        for row in moving:
             packed = room[row].cumsum() - room[row] / 2
             wanted = np.array([across[neighbours[item] or [item]].mean() for item in row]) - packed
             # The mean of pushing right and pushing left keeps the items apart, and centred.
@@ -137,58 +155,51 @@ def _centres(
                 + (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
             )
 
-    down, middles, top = np.zeros(len(places)), [], 0.0
-    for row in rows.values():
+    # Arrows that go far sideways need a taller gap, or they merge into one line.
+    gaps: dict[int, float] = defaultdict(lambda: 18 if labelled else 28)
+    for a, b in (pair for route in routes for pair in pairwise(route)):
+        upper = min(places[a][0], places[b][0])
+        gaps[upper] = max(gaps[upper], min(70, abs(across[a] - across[b]) / 3.5))
+    bands, top = {}, 0.0
+    for layer, row in rows.items():
         height = max(sizes[item][1] for item in row)
-        down[row] = top + height / 2
-        middles.append(top + height / 2)
-        top += height + gap
-    return list(zip(across.tolist(), down.tolist(), strict=True)), [*middles, top - gap]
+        bands[layer] = (top + height / 2, height)
+        top += height + gaps[layer]
+    return across, bands
 
 
-def _trimmed(points: list[Point], start: Point, end: Point, two_way: bool) -> list[Point]:
-    """From the side of one box that faces the other, to that side of the other."""
-    way = 1 if points[-1][1] > points[0][1] else -1
+def _ports(routes: list[list[int]], boxes: list[_Box]) -> dict[tuple[int, int], float]:
+    """Where an arrow meets a node, by node and arrow: spread out, so that none cross there."""
+    sides = defaultdict(list)
+    for arrow, route in enumerate(routes):
+        for node, other in ((route[0], route[1]), (route[-1], route[-2])):
+            sides[node, boxes[other].y > boxes[node].y].append((boxes[other].x, arrow))
+    ports = {}
+    for (node, _below), others in sides.items():
+        step = min(8, (boxes[node].width - 4) / len(others))
+        for place, (_, arrow) in enumerate(sorted(others)):
+            ports[node, arrow] = boxes[node].x + step * (place - (len(others) - 1) / 2)
+    return ports
 
-    def rim(centre: Point, towards: Point, size: Point, side: int) -> Point:
-        lean = float(np.clip((towards[0] - centre[0]) / 6, -size[0] / 3, size[0] / 3))
-        return centre[0] + lean + 5 * way * two_way, centre[1] + side * (size[1] / 2 + 0.5)
 
-    return [
-        rim(points[0], points[1], start, way),
-        *points[1:-1],
-        rim(points[-1], points[-2], end, -way),
-    ]
-
-
-def _draw_arrow(
-    canvas: Canvas,
-    arrow: Arrow,
-    points: list[Point],
-    taken: list[tuple[float, float, float, float]],
-) -> None:
+def _draw_arrow(canvas: Canvas, arrow: Arrow, stops: list[_Box]) -> None:
+    first, last = stops[0], stops[-1]
+    way = 1 if last.y > first.y else -1
+    tip = last.y - way * (last.height / 2 + 0.5)
+    points = [(first.x, first.y + way * first.height / 2)]
+    points.append((first.x, first.y + way * first.layer_height / 2))
+    for stop in stops[1:-1]:
+        points += [(stop.x, stop.y + side * stop.layer_height / 2) for side in (-way, way)]
+    points.append((last.x, last.y - way * (last.layer_height / 2 + 0.5 + HEAD)))
+    points.append((last.x, tip - way * (HEAD - 0.5)))
     curve = [points[0]]
     for (x0, y0), (x1, y1) in pairwise(points):
-        curve += [(x0, y0 + (y1 - y0) * 0.4), (x1, y1 - (y1 - y0) * 0.5), (x1, y1)]
+        curve += [(x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2), (x1, y1)]
     path = Path(curve, [Path.MOVETO, *[Path.CURVE4] * (len(curve) - 1)])
-    dashes = (0, (3, 2)) if arrow.dashed else "-"
-    head = "-|>,head_length=4,head_width=2"
+    dashes = (0, (3.5 / arrow.width, 2 / arrow.width)) if arrow.dashed else "-"
     canvas.axes.add_artist(
-        FancyArrowPatch(
-            path=path, arrowstyle=head, color=arrow.colour, lw=arrow.width, ls=dashes, zorder=1
-        )
+        PathPatch(path, fill=False, ec=arrow.colour, lw=arrow.width, ls=dashes, zorder=1)
     )
-    if not arrow.label:
-        return
-    width, height = width_of(arrow.label, LABEL_SIZE) + 2, height_of(arrow.label, LABEL_SIZE) + 1
-    segments = [BezierSegment(curve[first : first + 4]) for first in range(0, len(curve) - 1, 3)]
-    for share in (0.55, 0.7, 0.4, 0.8, 0.28, 0.62, 0.47, 0.2):
-        for cx, cy in (segment(share) for segment in reversed(segments)):
-            if all(
-                abs(cx - ox) > (width + w) / 2 or abs(cy - oy) > (height + h) / 2
-                for ox, oy, w, h in taken
-            ):
-                taken.append((cx, cy, width, height))
-                backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-                canvas.text(cx, cy, arrow.label, "center", size=LABEL_SIZE, bbox=backing)
-                return
+    half, base = 1.8 + arrow.width / 2, tip - way * HEAD
+    head = [(last.x, tip), (last.x - half, base), (last.x + half, base)]
+    canvas.axes.add_artist(Polygon(head, fc=arrow.colour, lw=0, zorder=1))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from evotrail.model.study import GERMLINE_PARENT, Patient, Tree
 from evotrail.report import theme
-from evotrail.report.canvas import Canvas, message, short
+from evotrail.report.canvas import Canvas, message, short, width_of
 from evotrail.report.graphs import Arrow, Node, draw_graph
 from evotrail.report.revolver import driver_graph
 
@@ -101,7 +101,8 @@ def _arrows(tree: Tree, shown: Tree) -> list[Arrow]:
 
 
 def _ccfs(canvas: Canvas, x: float, patient: Patient) -> None:
-    y = canvas.title(x, 0, "CCF by sample")
+    binary = patient.source == "binary"
+    y = canvas.title(x, 0, f"{'Presence' if binary else 'CCF'} by sample")
     labels = [short(clone.id) for clone in patient.clones]
     values = np.array(
         [clone.ccf or [None] * len(patient.samples) for clone in patient.clones], dtype=float
@@ -109,12 +110,12 @@ def _ccfs(canvas: Canvas, x: float, patient: Patient) -> None:
     cells = np.where(
         np.isnan(values), 0, 1 + np.rint(np.nan_to_num(values).clip(0, 1) * 20)
     ).astype(int)
-    x += max(map(len, labels)) * 6 + 4
+    x += max(map(width_of, labels)) + 4
     width = 26 * len(patient.samples)
     bottom = canvas.heatmap(x, y, width, cells, _SHADES, labels, row=13)
     for (row, column), value in np.ndenumerate(values):
         text, ink = (
-            "–" if np.isnan(value) else f"{value:.2f}",
+            "–" if np.isnan(value) else f"{value:.{0 if binary else 2}f}",
             "white" if value > 0.55 else theme.INK,
         )
         canvas.text(x + 26 * column + 13, y + 13 * row + 7, text, "center", size=6.5, color=ink)

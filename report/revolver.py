@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evotrail.model.errors import plural
 from evotrail.model.names import GERMLINE_LABEL
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short, width_of
@@ -32,7 +33,7 @@ def driver_graph(edges: pd.DataFrame) -> tuple[dict[Hashable, Node], list[tuple[
         for name, root in zip(edges["from"], from_germline(edges), strict=True)
     ]
     nodes: dict[Hashable, Node] = {
-        key: Node(short(key)) if key else Node(GERMLINE_LABEL, theme.INK, "white")
+        key: Node(short(key)) if key else Node(GERMLINE_LABEL, theme.INK, "white", layer=0)
         for key in [*starts, *edges["to"]]
     }
     return nodes, list(zip(starts, edges["to"], strict=True))
@@ -140,6 +141,8 @@ def _stability(
             canvas.text(
                 x + span / 2, y + 6.5, str(group), "center", color="white" if dark else theme.INK
             )
+        if not group and span > width_of("none") + 2:
+            canvas.text(x + span / 2, y + 6.5, "none", "center")
         if group in stability:
             height = STABILITY_HEIGHT * stability[group]
             canvas.box(
@@ -175,13 +178,11 @@ def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     canvas = Canvas()
     canvas.box(0, 0, 10, 10, theme.group_colour(number))
     stable = "" if pd.isna(facts["stability"]) else f", stability {facts['stability']:.2f}"
-    draw_graph(
-        canvas,
-        0,
-        canvas.title(15, 0, f"Group {number}: {facts['patients']:,} patients{stable}"),
-        nodes,
-        arrows,
-    )
+    top = canvas.title(15, 0, f"Group {number}: {plural(facts['patients'], 'patient')}{stable}")
+    key = "patients" + " · stability" * bool(shown["stability"].notna().any())
+    key += "; dashed: mostly transferred" * any(arrow.dashed for arrow in arrows)
+    canvas.text(15, top - 2, f"Labels: {key}", size=7, color=theme.MUTED)
+    draw_graph(canvas, 0, top + 10, nodes, arrows)
     return canvas.finish()
 
 
@@ -196,9 +197,9 @@ def divergence(table: pd.DataFrame) -> Figure:
         shown[["alteration", "parents", "edges", "divergence"]].values
     ):
         canvas.text(-4, 13 * row + 6, short(name), "right")
+        counts = f"{plural(parents, 'parent')} in {plural(edges, 'edge')}"
         canvas.box(0, 13 * row + 1.5, width * index, 9, theme.STRONG)
-        canvas.text(width + 8, 13 * row + 6, f"{parents} of {edges:,}", color=theme.MUTED)
-    canvas.text(width + 8, -8, "parents of edges", color=theme.MUTED)
+        canvas.text(width + 8, 13 * row + 6, counts, color=theme.MUTED)
     canvas.lines(
         [[(width * at, 0), (width * at, bottom + 3)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
     )

@@ -21,7 +21,9 @@ SHARES = ["#bb5566", "#e3b5bd", "#e8e2d0", "#88bbe4", "#004488"]  # from reverse
 
 def share_shade(supporting: int, reverse: int) -> int:
     """Of SHARES. One patient more on each side keeps a lone patient from the strongest shades."""
-    return int(np.searchsorted([0.2, 0.4, 0.6, 0.8], (supporting + 1) / (supporting + reverse + 2)))
+    more, fewer = max(supporting, reverse) + 1, min(supporting, reverse) + 1
+    strength = int(2 * more > 3 * fewer) + int(more > 4 * fewer)  # over 60%, and over 80%
+    return 2 + (strength if supporting > reverse else -strength)
 
 
 @theme.themed()
@@ -81,7 +83,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
             xs, ys, 8 + 40 * sizes / sizes.max(), theme.STRONG, marker="s", linewidths=0
         )
         low, share, high = (width * pooled[key] for key in ("low", "share", "high"))
-        canvas.axes.fill([low, share, high, share], [y, y - 4.5, y, y + 4.5], color=theme.WARM)
+        canvas.axes.fill([low, share, high, share], [y, y - 4.5, y, y + 4.5], color=theme.INK)
     bottom = heights[-1] + 10
     canvas.lines(
         [[(width * at, -4), (width * at, bottom)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
@@ -117,7 +119,9 @@ def trajectory_map(evidence: Mapping[str, pd.DataFrame]) -> Figure:
         -14,
         {
             "this order": SHARES[-1],
+            "weakly": SHARES[3],
             "both": SHARES[2],
+            "weakly the reverse": SHARES[1],
             "the reverse": SHARES[0],
             "no order": theme.EMPTY,
         },

@@ -144,8 +144,8 @@ class _Revolver(_Run):
         sections = [
             Section(
                 "Subgroups",
-                f"Each column is a patient. The rows are the {revolver.ROWS} commonest trajectories"
-                " and drivers.",
+                "Each column is a patient. The rows are the commonest trajectories and drivers, up"
+                f" to {revolver.ROWS} of each.",
                 [draw["clusters"]()],
                 self.subgroups,
             ),
@@ -153,7 +153,8 @@ class _Revolver(_Run):
                 "Each group's trajectories",
                 f"Up to {revolver.GROUP_EDGES} repeated edges of the {len(groups)} largest groups."
                 " A label gives the group's patients, and the edge's stability in the cohort."
-                " Dashed edges are mostly transferred.",
+                " Dashed edges are mostly transferred, and GL is the germline. Arrows go both"
+                " ways where patients differ, or where the cohort leaves a clone's drivers tied.",
                 groups,
                 self.group_edges,
                 folded=True,
@@ -212,6 +213,8 @@ class _Ascetic(_Run):
         caption = f"permutation p = {first['p']:.2g}"
         if not pd.isna(first["concordance"]):
             caption += f"; out-of-fold concordance {first['concordance']:.2f}"
+        if self.groups["study"].nunique() > 1:
+            caption += "\nThe curves pool the studies; p is within studies."
         return ascetic.survival(curves, first["endpoint"], caption)
 
     def page(self) -> Page:
@@ -247,6 +250,11 @@ class _Ascetic(_Run):
                 " chosen on these patients, so the curves overstate how they differ; p allows for"
                 " that."
             )
+            if len(self.model.studies) > 1:
+                text += (
+                    " The curves pool the studies, so they also show how the studies differ; p and"
+                    " the hazard ratios compare patients within a study."
+                )
             if not self.model.cuts:
                 text = f"No prognostic signature: no step predicts {self.model.endpoint.upper()}."
             if self.model.stale:

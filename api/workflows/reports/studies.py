@@ -103,7 +103,7 @@ class OneStudy(Subject):
             Section("What was left out", "" if left_out else "Nothing.", table=_counts(left_out)),
             Section(
                 "Drivers",
-                f"The {ONCOPRINT_ROWS} commonest, each with its share of the assayed patients.",
+                f"The commonest, up to {ONCOPRINT_ROWS}, each with its share of assayed patients.",
                 [self.figures()["oncoprint"]()],
             ),
             Section(
