@@ -14,7 +14,17 @@ from evotrail.cli.tables import Output, print_table
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Jobs", "Output", "OutputOption", "Replace", "Seed", "app", "call", "first_rows"]
+__all__ = [
+    "Jobs",
+    "Output",
+    "OutputOption",
+    "Replace",
+    "Scheduler",
+    "Seed",
+    "app",
+    "call",
+    "first_rows",
+]
 
 _ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
 classify runs show report figure query shell browse match export simulate drop db"""
@@ -40,6 +50,9 @@ OutputOption = Annotated[
 ]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
+Scheduler = Annotated[
+    str | None, Option(help="Send the work, with its patient data, to this Dask cluster.")
+]
 Replace = Annotated[bool, Option("--replace", help="Overwrite what has this name.")]
 
 
@@ -67,8 +80,12 @@ def call(
     **options: Any,
 ) -> None:
     """Calls the API and prints its frame. `for_reading` shortens the plain table only."""
-    with evotrail.connect() as connection:
-        frame = attrgetter(method)(connection)(*arguments, **options)
+    try:
+        with evotrail.connect() as connection:
+            frame = attrgetter(method)(connection)(*arguments, **options)
+    except KeyboardInterrupt:
+        typer.echo("Interrupted. A change is stored whole or not at all.", err=True)
+        raise typer.Exit(130) from None
     if frame is not None:
         print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)
 

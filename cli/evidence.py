@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from evotrail.cli.common import Jobs, Output, OutputOption, Seed, app, call, first_rows
+from evotrail.cli.common import Jobs, Output, OutputOption, Scheduler, Seed, app, call, first_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,6 +48,7 @@ def trajectories(
     all: Annotated[bool, Option("--all", help="Also those that are not significant.")] = False,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     output: OutputOption = Output.table,
 ) -> None:
     """Find the recurrent patterns, with error control."""

@@ -4,7 +4,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evotrail.cli.common import Jobs, Output, OutputOption, Replace, Seed, app, call, first_rows
+from evotrail.cli.common import (
+    Jobs,
+    Output,
+    OutputOption,
+    Replace,
+    Scheduler,
+    Seed,
+    app,
+    call,
+    first_rows,
+)
 
 _COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
@@ -25,6 +35,7 @@ def revolver(
     alpha: Annotated[float, Option(help="Weight of agreement against tree score.")] = 1.0,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     replace: Replace = False,
     output: OutputOption = Output.table,
 ) -> None:
@@ -51,6 +62,7 @@ def ascetic(
     confidence: Annotated[int, Option(help="Rounds on 80% of the patients.")] = 100,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     replace: Replace = False,
     output: OutputOption = Output.table,
 ) -> None:

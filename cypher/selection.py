@@ -9,7 +9,7 @@ from evotrail.cypher import cohorts
 from evotrail.cypher.studies import stored_studies, study_named
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
-from evotrail.model.names import suggestion
+from evotrail.model.names import SEEN_ALTERED, suggestion
 from evotrail.model.selection import Condition, Related, Selection
 
 Key = tuple[str, str]  # study, patient
@@ -58,33 +58,34 @@ def people_of(tx: Transaction, selection: Selection) -> People:
         rows = tx.row("evidence/meeting", studies=studies, conditions=conditions)["people"]
         require(rows, "No patient meets --where.")
         meeting = {(study, patient) for study, patient, *_ in rows}
-        assays.update((study, tuple(panels)) for study, _, panels, _ in rows)
+        assays.update((study, tuple(sorted(panels))) for study, _, panels, _ in rows)
     else:
         rows = tx.row("evidence/duplicates", studies=studies)["people"]
         for study, panels, patients in tx.row("evidence/assays", studies=studies)["assays"]:
-            assays[study, tuple(panels)] = patients
+            assays[study, tuple(sorted(panels))] += patients
     people = People(meeting, set(), assays, Counter())
     for study, patient, panels, preferred in rows:
         if any(
             other in selection.studies and people.holds((other, patient)) for other in preferred
         ):
             people.elsewhere.add((study, patient))
-            people.assays_elsewhere[study, tuple(panels)] += 1
+            people.assays_elsewhere[study, tuple(sorted(panels))] += 1
     return people
 
 
 def assayed_by_study(tx: Transaction, people: People, names: list[str]) -> list[Counter[str]]:
-    """The patients assayed for all of the alterations, and those of them who count elsewhere."""
+    """The patients assayed for all of the alterations, those of them who count elsewhere, and
+    the patients left out who are on a panel that has no gene list."""
     covering = [
         set(map(tuple, row["panels"])) for row in tx.rows("evidence/covering", alterations=names)
     ]
-    totals: list[Counter[str]] = [Counter(), Counter()]
-    for total, assays in zip(totals, (people.assays, people.assays_elsewhere), strict=True):
-        for (study, panels), patients in assays.items():
-            if sum(any((study, panel) in own for panel in panels) for own in covering) == len(
-                names
-            ):
-                total[study] += patients
+    assayed, elsewhere, unsure = totals = [Counter[str]() for _ in range(3)]
+    for (study, panels), patients in people.assays.items():
+        if sum(any((study, panel) in own for panel in panels) for own in covering) == len(names):
+            assayed[study] += patients
+            elsewhere[study] += people.assays_elsewhere[study, panels]
+        elif any(SEEN_ALTERED in panel for panel in panels):
+            unsure[study] += patients
     return totals
 
 

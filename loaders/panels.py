@@ -7,7 +7,7 @@ from pathlib import Path
 from evotrail.loaders.options import Options
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import require
-from evotrail.model.names import meaning_of
+from evotrail.model.names import SEEN_ALTERED, meaning_of
 from evotrail.model.study import Study, digest_of
 
 EXOME_GENES = 1_000  # more than any targeted panel holds
@@ -60,6 +60,10 @@ class GenePanels:
             for kind, gene in [meaning_of(name)]
             if kind in kinds and (self._is_exome(panel) or name in seen or (gene and gene in genes))
         }
+
+    def label(self, panel: str) -> str:
+        is_known = self._is_exome(panel) or panel in self.genes or panel == UNNAMED
+        return panel if is_known else panel + SEEN_ALTERED
 
     def describe(self, study: Study, panel: str, patients: int) -> None:
         if self._is_exome(panel):

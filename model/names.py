@@ -8,6 +8,7 @@ from evotrail.model.errors import require
 from evotrail.model.limits import NAME_LENGTH
 
 GERMLINE = ""  # no alteration has an empty name, so one called "GL" stays ordinary
+SEEN_ALTERED = " (genes seen altered)"  # in the name of a panel that has no gene list
 GERMLINE_LABEL = "GL"
 
 KIND_OF_SUFFIX = {None: "mutation", "amp": "amplification", "del": "deletion", "fusion": "fusion"}

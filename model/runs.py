@@ -1,8 +1,11 @@
 """What a method reads from the graph, and the results that it stores."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
+
+from evotrail.model.errors import require
 
 Edge = tuple[str, str]  # from an alteration, or names.GERMLINE, to an alteration
 
@@ -136,3 +139,16 @@ class Signature(Struct):
     median_months: float | None
     prevalences: list[float]  # of each of the model's steps
     description: str
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where rounds run. It never changes a result."""
+
+    jobs: int | None = None  # processes on this machine; by default all cores
+    scheduler: str | None = None  # of a Dask cluster
+
+    def __post_init__(self) -> None:
+        jobs = self.jobs
+        require(jobs is None or jobs == -1 or 1 <= jobs <= 1024, "--jobs must be from 1 to 1,024.")
+        require(not (jobs and self.scheduler), "Give --jobs or --scheduler, not both.")

@@ -85,7 +85,7 @@ def test_filters(graph):
     assert pooled(where="Age >= 46 and sex = f") == [4, 1]
     assert pooled(where=["sex != F", "age < 43"]) == pooled(where="age = 41") == [1, 1]
     assert graph.trajectory("A > B", by="cancer-type")["assayed"].tolist() == [16, 13, 29]
-    for where in ("agee > 4", "age > old", "age > 4 or age < 2", "age"):
+    for where in ("agee > 4", "age > old", "age > 4 or age < 2", "age", "sex != female"):
         with pytest.raises(InputError):
             pooled(where=where)
 
@@ -132,6 +132,20 @@ def test_mining_agrees_with_trajectory(graph):
         assert row.p == pytest.approx(pooled["p"])
 
 
+def test_a_patient_past_the_work_limit_still_counts_in_p(db, tmp_path):
+    many = " ".join(["A B C", *(f"G{n}" for n in range(40))])
+    load_trees(db, tmp_path, "x", ["A B C"] * 3 + [many])
+    mined = db.trajectories(all=True, permutations=0).set_index("pattern").loc["A > B > C"]
+    assert (mined["supporting"], mined["sat_out"]) == (4, 1)
+    assert mined["p"] == pytest.approx(db.trajectory("A > B > C")["p"].iloc[-1])
+
+
+def test_a_named_query_refuses_a_name_that_is_not_there(graph):
+    for study, patient in (("xx", "x0"), ("x", "y0")):
+        with pytest.raises(InputError, match=r"xx|y0"):
+            graph.query(name="patient-tree", params={"study": study, "patient": patient})
+
+
 def test_compare(graph):
     studies = graph.compare("x", "type:skin").set_index(["from", "to"])
     assert studies["verdict"].to_dict() == {
@@ -140,6 +154,14 @@ def test_compare(graph):
         ("A", "C"): "no evidence",
     }
     assert studies.loc[("B", "C"), "fdr"] < 0.01
+    assert studies["significant"].to_dict() == {
+        ("A", "B"): True,
+        ("B", "C"): True,
+        ("A", "C"): False,
+    }
+    assert graph.compare("x", "SKIN").set_index(["from", "to"]).equals(studies)
+    one_way, other_way = graph.compare("x", "lung"), graph.compare("lung", "x")
+    assert one_way["supporting_first"].equals(other_way["supporting_second"])
     for study in "xy":
         graph.revolver(study, name=f"fit-{study}", jackknife=0)
     verdicts = tuples(graph.compare("y", "fit-x"), "from", "to", "verdict")

@@ -16,6 +16,7 @@ from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Matrices, log_upper_tail
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.patterns import Pattern, parse_pattern
+from evotrail.model.runs import Workers
 from evotrail.model.selection import Related
 from tests import naive
 from tests.test_closure import random_patient
@@ -150,7 +151,7 @@ def test_hypermutated_patients_do_not_stall_mining():
 
 
 def test_cohorts_with_no_true_order_seldom_report_a_pattern():
-    reported = [found for found, _ in run_rounds(null_mining.one_run, 200, 0, None, "runs")]
+    reported = [found for found, _ in run_rounds(null_mining.one_run, 200, 0, Workers(), "runs")]
     assert np.mean(reported) <= 0.07
 
 

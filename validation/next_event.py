@@ -68,7 +68,10 @@ def mutual_hazards(training: list[Related], _: Panels, names: list[str]) -> Scor
     matrix = [[name in patient.placed for name in names] for patient in training]
     # One more patient for each name: the fit fails on an event that never occurs.
     optimizer.load_data_matrix(np.vstack([matrix, np.eye(len(names))]).astype(np.int32))
-    theta = optimizer.train(lam=1 / len(training), maxit=300).log_theta
+    model = optimizer.train(lam=1 / len(training), maxit=300)
+    if not np.isfinite(model.meta["score"]):
+        raise RuntimeError("mhn's fit failed; see docs/validation.md.")
+    theta = model.log_theta
     return lambda given: np.exp(theta.diagonal() + theta[:, np.isin(names, given)].sum(axis=1))
 
 

@@ -14,6 +14,7 @@ from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.analytics.trees.build import build_trees
 from evotrail.model.clones import gather_clones
+from evotrail.model.runs import Workers
 from evotrail.model.selection import Related
 from evotrail.model.study import Patient, Study
 
@@ -59,7 +60,7 @@ def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:
 
 
 def main() -> None:
-    reported, relations = zip(*run_rounds(one_run, 1000, 0, None, "runs"), strict=True)
+    reported, relations = zip(*run_rounds(one_run, 1000, 0, Workers(), "runs"), strict=True)
     total = sum(relations, Counter())
     print(f"{np.mean(reported):.1%} of 1,000 runs report a pattern.")
     print(f"{total['?'] / (total.total() - total['=']):.0%} of pairs of clones are uncertain.")

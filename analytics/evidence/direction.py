@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, gammaln
 
-from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence.placement import SMALLEST_P
 
 SIGNIFICANT = 0.05
@@ -27,6 +27,11 @@ def sign_test(forward: Ints | Floats, backward: Ints | Floats) -> Floats:
     return np.asarray(
         np.maximum(bdtr(backward, np.asarray(forward + backward, dtype=int), 0.5), SMALLEST_P)
     )
+
+
+def has_direction(forward: Ints, backward: Ints) -> Bools:
+    """By the two-sided sign test."""
+    return 2 * np.minimum(sign_test(forward, backward), sign_test(backward, forward)) < SIGNIFICANT
 
 
 def exact_interval(forward: Ints, backward: Ints) -> tuple[Floats, Floats]:

@@ -64,6 +64,10 @@ class Miner:
             ]
         return patterns, np.array(log_ps)
 
+    def sitting_out(self, rows: Ints, size: int) -> int:
+        """How many of these patients have too many drivers for patterns of this size."""
+        return int((self._largest[rows] < size).sum())
+
     def shuffled(self, rng: np.random.Generator) -> Floats:
         """The log p-values after each patient's drivers are shuffled over its matrix."""
         order = np.argsort(self._patient + rng.random(len(self._patient)) / 2)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evotrail.analytics.arrays import Bools, Ints
+from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence import direction
 from evotrail.analytics.evidence.placement import log_upper_tail, p_of
 from evotrail.analytics.evidence.tally import (
@@ -32,6 +32,12 @@ def directions(found: Tally, carriers: Carriers, units: list[str]) -> tuple[Ints
     return forward, backward, direction.status(forward, backward, *pairs)
 
 
+def chances_of(pattern: Pattern, found: Tally, carriers: Carriers) -> Floats:
+    """Each carrier's chance of showing the pattern, under random placement."""
+    chances = carriers.matrices.chances(pattern.relations)[carriers.rows]
+    return np.where(found.outcome == UNPLACED, 0, chances)
+
+
 def evidence_rows(
     pattern: Pattern,
     found: Tally,
@@ -41,9 +47,7 @@ def evidence_rows(
     counted: Ints,
 ) -> list[dict[str, Any]]:
     """`assayed` are each unit's patients, and `counted` those of them who count when pooled."""
-    chances = carriers.matrices.chances(pattern.relations)[carriers.rows] * (
-        found.outcome != UNPLACED
-    )
+    chances = chances_of(pattern, found, carriers)
     has_order = len(found.forward) > 0
 
     def row(name: str, patients: int, members: Ints) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from operator import index
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from evotrail import __version__
@@ -16,12 +15,13 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.genes import Symbols
 from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import require_name, suggestion
-from evotrail.model.runs import Fit, Orders, Run
+from evotrail.model.runs import Orders, Run, Workers
 from evotrail.workflows.base import Names, log, names_in
-from evotrail.workflows.runs import Runs, require_jobs, require_seed
+from evotrail.workflows.runs import Runs, require_seed
 
 if TYPE_CHECKING:
     from evotrail.analytics.ascetic.model import Settings
+    from evotrail.analytics.ascetic.whole import Result, Task
 
 
 _Store = Callable[[Transaction], None]
@@ -36,11 +36,9 @@ class _Request:
     poset: str | None
     settings: "Settings"
     seed: int
-    jobs: int | None
+    workers: Workers
     replace: bool
-    among: tuple[
-        str, ...
-    ] = ()  # all the studies of a run in parts, over which a person counts once
+    among: tuple[str, ...] = ()  # all the studies of a run in parts: a person counts in one
 
     def parameters(self) -> dict[str, Any]:
         asked = {"genes": self.genes or None, "poset": self.poset, "from_run": self.from_run}
@@ -61,6 +59,7 @@ class Ascetic(Runs):
         confidence: int = 100,
         seed: int = 0,
         jobs: int | None = None,
+        scheduler: str | None = None,
         replace: bool = False,
     ) -> pd.DataFrame:
         """Runs ASCETIC on the studies together, or `by` cancer-type or study. Returns the arcs."""
@@ -74,7 +73,7 @@ class Ascetic(Runs):
         require(name != from_run, "--name must differ from --from-run.")
         require_name(name, "run name")
         require_seed(seed)
-        require_jobs(jobs)
+        workers = Workers(jobs, scheduler)
         listed = sorted(
             {part.strip() for text in names_in(genes or ()) for part in text.split(",")} - {""}
         )
@@ -82,7 +81,7 @@ class Ascetic(Runs):
             poset or "published", criterion.lower(), index(resamples), index(confidence)
         )
         request = _Request(
-            chosen, name, from_run, listed, poset, settings, index(seed), jobs, replace
+            chosen, name, from_run, listed, poset, settings, index(seed), workers, replace
         )
         store = self._each(request, by) if by else self._together(request)
         if store:
@@ -92,8 +91,14 @@ class Ascetic(Runs):
         return self.show(name)
 
     def _together(self, request: _Request) -> _Store | None:
-        from evotrail.analytics.ascetic.model import Analysis
-        from evotrail.analytics.parallel import run_rounds
+        from evotrail.analytics.ascetic.whole import analyse
+
+        run, task = self._read(request)
+        return task and _storing(request, run, analyse(task, request.workers))
+
+    def _read(self, request: _Request) -> "tuple[Run, Task | None]":
+        """There is no task if the run is already stored."""
+        from evotrail.analytics.ascetic.whole import Task
 
         def read(tx: Transaction) -> tuple[Run, Any]:
             chosen, parameters = request.studies, request.parameters()
@@ -118,57 +123,19 @@ class Ascetic(Runs):
 
         run, content = self._graph.read(read)
         if content is None:
-            return None
+            return run, None
         patients, panels = content
         # Clonal ties shrink the published rule's evidence, so CCFs from a MAF get the tested one.
         derived = any(patient.source == "reads" for patient in patients)
         settings = replace(
             request.settings, poset=request.poset or ("tested" if derived else "published")
         )
-        analysis = Analysis(patients, panels, _genes(request.genes, patients), settings, run.seed)
-        model = analysis.fit(np.random.default_rng(run.seed))
-        rounds = run_rounds(
-            analysis.confidence_round, settings.confidence, run.seed, request.jobs, "confidence"
-        )
-
-        included = [
-            patient for patient, kept in zip(patients, analysis.included, strict=True) if kept
-        ]
-        fits = [
-            Fit(p.study, p.patient, observed=arcs)
-            for p, arcs in zip(included, analysis.patient_arcs(), strict=True)
-        ]
-        facts = {
-            "patients": len(fits),
-            "poset": settings.poset,
-            "score": model.network.score,
-            "conditional_on": request.from_run,
-        }
-
-        def store(tx: Transaction) -> None:
-            if runs.begin_run(tx, run, request.replace, **facts):
-                runs.store_fits(tx, run.name, fits)
-                runs.store_model(
-                    tx, run.name, analysis.ranking(model), analysis.poset(model, rounds)
-                )
-
-        log.info(
-            "Run %r: %s, %s, the %s poset, score %.2f.",
-            *(run.name, plural(len(fits), "patient"), plural(len(analysis.genes), "gene")),
-            *(settings.poset, model.network.score),
-        )
-        if not any(fit.observed for fit in fits):
-            log.warning("No patient orders two of these genes, so there is no ranking and no arc.")
-        if not model.network.proven.all():
-            log.warning(
-                "Some genes' parents are not proven best (work limit); see `show %s ranking`.",
-                run.name,
-            )
-        if request.from_run and rounds:
-            log.info("Confidence is conditional on the trees that %r selected.", request.from_run)
-        return store
+        return run, Task(patients, panels, _genes(request.genes, patients), settings, run.seed)
 
     def _each(self, request: _Request, by: str) -> _Store | None:
+        from evotrail.analytics.ascetic.whole import analyse
+        from evotrail.analytics.parallel import run_parts
+
         def read(tx: Transaction) -> tuple[Run, bool, dict[str, list[str]]]:
             stored = stored_studies(tx)
             inputs = input_hashes(tx, request.studies or stored)
@@ -185,27 +152,60 @@ class Ascetic(Runs):
         run, is_stored, parts = self._graph.read(read)
         if is_stored:
             return None
-        stores, links = [], []
+        pending, links = [], []
         for label, own in sorted(parts.items()):
             name = f"{run.name}/{label}"
             try:
-                stores.append(
-                    self._together(
-                        replace(request, studies=own, name=name, among=tuple(run.inputs))
-                    )
+                part, task = self._read(
+                    replace(request, studies=own, name=name, among=tuple(run.inputs))
                 )
+                pending += [(part, task)] if task else []
                 links.append({"name": name, "label": label})
             except _NoGenes as reason:
                 log.warning("%s is left out. %s", label, reason)
         require(links, "No part could be analysed, so nothing was stored.")
+        results = run_parts(analyse, [task for _, task in pending], request.workers, "parts")
+        stores = [
+            _storing(request, part, result)
+            for (part, _), result in zip(pending, results, strict=True)
+        ]
 
         def store(tx: Transaction) -> None:
             if runs.begin_run(tx, run, request.replace):
-                for store_part in filter(None, stores):
+                for store_part in stores:
                     store_part(tx)
                 tx.run("runs/link_parts", run=run.name, parts=links)
 
         return store
+
+
+def _storing(request: _Request, run: Run, result: "Result") -> _Store:
+    facts = {
+        "patients": len(result.fits),
+        "poset": result.poset,
+        "score": result.score,
+        "conditional_on": request.from_run,
+    }
+
+    def store(tx: Transaction) -> None:
+        if runs.begin_run(tx, run, request.replace, **facts):
+            runs.store_fits(tx, run.name, result.fits)
+            runs.store_model(tx, run.name, result.ranking, result.arcs)
+
+    log.info(
+        "Run %r: %s, %s, the %s poset, score %.2f.",
+        *(run.name, plural(len(result.fits), "patient"), plural(len(result.ranking), "gene")),
+        *(result.poset, result.score),
+    )
+    if not any(fit.observed for fit in result.fits):
+        log.warning("No patient orders two of these genes, so there is no ranking and no arc.")
+    if not result.proven:
+        log.warning(
+            "Some genes' parents are not proven best (work limit); see `show %s ranking`.", run.name
+        )
+    if request.from_run and request.settings.confidence:
+        log.info("Confidence is conditional on the trees that %r selected.", request.from_run)
+    return store
 
 
 class _NoGenes(InputError):

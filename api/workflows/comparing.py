@@ -14,6 +14,7 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import GERMLINE, suggestion
 from evotrail.model.runs import Edge
+from evotrail.model.selection import Related
 from evotrail.workflows.base import Base, Names, log, names_in
 from evotrail.workflows.filters import Filters
 
@@ -27,73 +28,61 @@ class Comparing(Base):
     def compare(self, first: str, second: str, *, where: Names = ()) -> pd.DataFrame:
         """Each is a study, a cancer type or a run; `study:`, `type:` or `run:` says which."""
 
-        def read(tx: Transaction) -> tuple[list[bool], list[Counter[Edge]], int]:
-            sides = sorted(
-                (_side(tx, first), _side(tx, second)), key=lambda side: side.edges is None
-            )
-            a, b = sides
+        def read(tx: Transaction) -> pd.DataFrame:
+            a, b = sorted((_side(tx, first), _side(tx, second)), key=lambda own: own.edges is None)
             if a.edges is not None and b.edges is not None:
                 require(not names_in(where), "--where does not apply to two runs.")
-                return [True, True], [a.edges, b.edges], 0
-            # The second side gives up the people who are on both.
-            others = [study for study in b.studies if study not in a.studies]
+                return _two_runs(a.edges, b.edges)
+            a, b = _apart(a, b)
             require(
-                others,
+                a.studies and b.studies,
                 f"{first} and {second} are not independent: one holds all of the other's studies.",
             )
-            shared = set(
-                map(
-                    tuple,
-                    tx.row("evidence/shared_with", studies=others, others=a.studies)["people"],
-                )
-            )
-            patients = read_related(tx, Filters(others, (), where).select(tx))
-            own = [
-                patient for patient in patients if (patient.study, patient.patient) not in shared
-            ]
-            counts = (
-                a.edges
-                if a.edges is not None
-                else order_counts(read_related(tx, Filters(a.studies, (), where).select(tx)))
-            )
-            return (
-                [a.edges is not None, False],
-                [counts, order_counts(own)],
-                len(patients) - len(own),
-            )
+            if a.edges is not None:
+                return _run_and_study(a.edges, order_counts(_unseen(tx, a, b, where)))
+            # Read together, so that a person on both sides counts on one, whichever is first.
+            patients = read_related(tx, Filters(a.studies + b.studies, (), where).select(tx))
+            sides = ([p for p in patients if p.study in side.studies] for side in (a, b))
+            return _two_studies(*map(order_counts, sides))
 
-        are_runs, (a, b), shared = self._graph.read(read)
-        if shared:
-            log.info("Left out of the second side: %s on both.", plural(shared, "patient"))
-        return (
-            _two_runs(a, b)
-            if are_runs[1]
-            else _run_and_study(a, b)
-            if are_runs[0]
-            else _two_studies(a, b)
-        )
+        return self._graph.read(read)
+
+
+def _apart(a: _Side, b: _Side) -> tuple[_Side, _Side]:
+    """A study on both sides leaves the larger side, unless that is a run."""
+    both = set(a.studies) & set(b.studies)
+    giver = a if a.edges is None and len(a.studies) > len(b.studies) else b
+    rest = giver._replace(studies=[study for study in giver.studies if study not in both])
+    if both and rest.studies:
+        log.warning("On both sides, so left out of the cancer type: %s.", ", ".join(sorted(both)))
+    return (rest, b) if giver is a else (a, rest)
+
+
+def _unseen(tx: Transaction, run: _Side, side: _Side, where: Names) -> list[Related]:
+    found = tx.row("evidence/shared_with", studies=side.studies, others=run.studies)["people"]
+    shared = set(map(tuple, found))
+    patients = read_related(tx, Filters(side.studies, (), where).select(tx))
+    unseen = [p for p in patients if (p.study, p.patient) not in shared]
+    if seen := len(patients) - len(unseen):
+        log.info("Left out: %s whom the run used.", plural(seen, "patient"))
+    return unseen
 
 
 def _side(tx: Transaction, written: str) -> _Side:
     studies, stored = stored_studies(tx), runs.stored_runs(tx)
     names = [f"study:{name}" for name in studies] + [f"run:{name}" for name in stored]
-    names += sorted(
-        {f"type:{study['cancer_type']}" for study in studies.values() if study["cancer_type"]}
-    )
+    kinds = {own: (study["cancer_type"] or "").casefold() for own, study in studies.items()}
+    types = sorted({f"type:{kind}" for kind in kinds.values() if kind})
     found = [name for name in names if written in (name, name.partition(":")[2])]
+    found += [name for name in types if written.casefold() in (name, name.partition(":")[2])]
+    names += types
     if not found:
         hint = suggestion(written, [name.partition(":")[2] for name in names])
         raise InputError(f"No study, cancer type or run is called {written!r}.{hint}")
     require(len(found) == 1, f"{written!r} could be {' or '.join(found)}; write one of those.")
     kind, _, name = found[0].partition(":")
     if kind != "run":
-        return _Side(
-            [
-                own
-                for own in studies
-                if name == (own if kind == "study" else studies[own]["cancer_type"])
-            ]
-        )
+        return _Side([own for own in studies if name == (own if kind == "study" else kinds[own])])
     if stored[name]["stale"]:
         log.warning("Run %r is stale: a study that it used has changed or gone.", name)
     rows = tx.rows(runs.tables_of(stored[name]["method"])["edges"], run=name)
@@ -127,17 +116,23 @@ def _two_runs(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
 
 
 def _run_and_study(arcs: Counter[Edge], orders: Counter[Edge]) -> pd.DataFrame:
-    from evotrail.analytics.evidence.direction import sign_test
+    from evotrail.analytics.evidence.direction import has_direction, sign_test
 
     rows = [(*arc, count, orders[arc], orders[arc[::-1]]) for arc, count in arcs.items()]
     frame = pd.DataFrame(rows, columns=["from", "to", "patients", "supporting", "reverse"])
     forward, backward = (frame[name].to_numpy(int) for name in ("supporting", "reverse"))
     p = np.where(forward + backward > 0, sign_test(forward, backward), np.nan)
-    return frame.assign(p_direction=p, verdict=list(map(_verdict, forward - backward)))
+    return frame.assign(
+        p_direction=p,
+        verdict=list(map(_verdict, forward - backward)),
+        significant=has_direction(forward, backward),
+    )
 
 
 def _two_studies(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
     from scipy.stats import false_discovery_control, fisher_exact
+
+    from evotrail.analytics.evidence.direction import has_direction
 
     both = a + b
     rows: list[tuple[Any, ...]] = []
@@ -160,4 +155,5 @@ def _two_studies(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=["from", "to", *counts, "p_difference", "verdict"])
     tested = frame["p_difference"].dropna().astype(float)
     frame.insert(7, "fdr", pd.Series(false_discovery_control(tested), tested.index))
-    return frame
+    sides = frame[counts].to_numpy(int).T
+    return frame.assign(significant=has_direction(*sides[:2]) & has_direction(*sides[2:]))

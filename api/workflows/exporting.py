@@ -23,6 +23,10 @@ class Exporting(Runs):
     ) -> pd.DataFrame:
         """Writes a study as JSON (.json or .json.gz) that loads back equal, or a run as GraphML."""
         require((study is None) != (run is None), "Name one thing to export: --study or --run.")
+        require(
+            run is None or ".json" not in Path(out).suffixes,
+            "A run is exported as GraphML; `show RUN --output json` gives JSON.",
+        )
         with new_file(Path(out).expanduser(), replace) as draft:
             if study is not None:
                 content = self._graph.read(lambda tx: read_study(tx, study))

@@ -8,8 +8,8 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.genes import Symbols
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import suggestion
-from evotrail.model.selection import Selection, parse_conditions
-from evotrail.workflows.base import Names, names_in
+from evotrail.model.selection import Condition, Selection, parse_conditions
+from evotrail.workflows.base import Names, log, names_in
 
 
 class Filters(NamedTuple):
@@ -19,16 +19,39 @@ class Filters(NamedTuple):
 
     def select(self, tx: Transaction) -> Selection:
         conditions = parse_conditions(names_in(self.where))
-        return select(tx, names_in(self.studies), names_in(self.cancer_types), conditions)
+        selection = select(tx, names_in(self.studies), names_in(self.cancer_types), conditions)
+        for condition in conditions:
+            _check_values(tx, condition, list(selection.studies))
+        return selection
+
+
+def _check_values(tx: Transaction, condition: Condition, studies: list[str]) -> None:
+    """`sex != female` would otherwise keep everyone where the values are F and M."""
+    is_text = condition.number is None
+    rows = tx.rows("evidence/values", studies=studies, column=condition.column, listed=is_text)
+    values = sorted({value for row in rows for value in row["values"]})
+    require(
+        not is_text or condition.text in values,
+        f"No patient's {condition.column} is {condition.text!r}. There are:"
+        f" {', '.join(values[:12]) or 'none'}{', …' * (len(values) > 12)}.",
+    )
+    if lacking := [f"{row['lacking']:,} of {row['study']}" for row in rows if row["lacking"]]:
+        log.warning("Left out, having no %s: %s.", condition.column, ", ".join(lacking))
+    unlike = [row["study"] for row in rows if row["values"] and condition.text not in row["values"]]
+    if unlike:
+        log.warning(
+            "No patient's %s is %r in %s.", condition.column, condition.text, ", ".join(unlike)
+        )
 
 
 def units_of(selection: Selection, by: str) -> dict[str, str]:
     """Each study's unit of replication."""
     require(by in ("study", "cancer-type"), "--by must be study or cancer-type.")
-    return {
-        study: study if by == "study" else kind or "unknown"
-        for study, kind in selection.studies.items()
-    }
+    if by == "study":
+        return {study: study for study in selection.studies}
+    spelt: dict[str, str] = {}  # LUAD and luad are one type
+    kinds = {study: kind or "unknown" for study, kind in selection.studies.items()}
+    return {study: spelt.setdefault(kind.casefold(), kind) for study, kind in kinds.items()}
 
 
 def driver_named(tx: Transaction, written: str) -> str:

@@ -56,6 +56,8 @@ class Forecasting(Base):
                 "No patient's tree holds %s, so the forecast ignores that.", ", ".join(unknown)
             )
         forecast = learn(patients, panels, also=given)
+        if omitted := len(placed.difference(forecast.names)):
+            log.info("The forecast leaves out %s.", plural(omitted, "rarer driver"))
         log.info(
             "A research tool, learned from %s.",
             plural(sum(bool(own.placed) for own in patients), "patient"),

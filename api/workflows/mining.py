@@ -6,10 +6,11 @@ import pandas as pd
 from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural, require
+from evotrail.model.runs import Workers
 from evotrail.model.selection import Related, Selection
 from evotrail.workflows.base import Base, Names, log
 from evotrail.workflows.filters import Filters, units_of
-from evotrail.workflows.runs import require_jobs, require_seed
+from evotrail.workflows.runs import require_seed
 
 SIGNIFICANT = 0.05
 _COLUMNS = [
@@ -21,7 +22,7 @@ _COLUMNS = [
     "supporting_multi",
     "seen_in",
 ]
-_COLUMNS += ["p", "p_adjusted", "fdr", "p_direction", "status"]
+_COLUMNS += ["p", "p_adjusted", "fdr", "p_direction", "status", "sat_out"]
 
 
 class Mining(Base):
@@ -36,13 +37,14 @@ class Mining(Base):
         all: bool = False,
         seed: int = 0,
         jobs: int | None = None,
+        scheduler: str | None = None,
     ) -> pd.DataFrame:
         """The recurrent patterns, by p. Only those significant family-wise, unless `all`."""
         from evotrail.analytics.evidence.cohort import Cohort  # SciPy is slow to import
         from evotrail.analytics.evidence.direction import sign_test
         from evotrail.analytics.evidence.mining import Miner, adjusted
-        from evotrail.analytics.evidence.placement import p_of
-        from evotrail.analytics.evidence.summary import directions
+        from evotrail.analytics.evidence.placement import log_upper_tail, p_of
+        from evotrail.analytics.evidence.summary import chances_of, directions
         from evotrail.analytics.evidence.tally import SUPPORTING, tally
         from evotrail.analytics.parallel import run_rounds
 
@@ -51,7 +53,7 @@ class Mining(Base):
             "--permutations must be 0, or from 19 to 100,000.",
         )
         require_seed(seed)
-        require_jobs(jobs)
+        workers = Workers(jobs, scheduler)
 
         def read(tx: Transaction) -> tuple[Selection, list[Related]]:
             selection = Filters(studies, cancer_types, where).select(tx)
@@ -64,13 +66,15 @@ class Mining(Base):
         family = rates = np.full(len(patterns), np.nan)
         if permutations and patterns:
             family, rates = adjusted(
-                log_ps, run_rounds(miner.shuffled, permutations, seed, jobs, "permutations")
+                log_ps, run_rounds(miner.shuffled, permutations, seed, workers, "permutations")
             )
             log.info(
                 "%d of %s are significant family-wise.",
                 (family <= SIGNIFICANT).sum(),
                 plural(len(patterns), "recurrent pattern"),
             )
+        if not patterns:
+            log.warning("No pattern of two or more drivers is in two patients.")
         if miner.limited:
             log.warning(
                 "Work limit: %s with many drivers sat out the tests of larger patterns.",
@@ -95,6 +99,9 @@ class Mining(Base):
             p_direction = (
                 float(sign_test(forward.sum(), backward.sum())) if len(found.forward) else np.nan
             )
-            tests = [p_of(log_ps[number]), family[number], rates[number], p_direction]
-            rows.append((log_ps[number], str(pattern), *counts, *tests, status))
+            log_p = log_ps[number]
+            if sat_out := miner.sitting_out(carriers.rows, len(pattern.names)):
+                log_p = log_upper_tail(chances_of(pattern, found, carriers), int(forward.sum()))
+            tests = [p_of(log_p), family[number], rates[number], p_direction]
+            rows.append((log_p, str(pattern), *counts, *tests, status, sat_out))
         return pd.DataFrame([row[1:] for row in sorted(rows)], columns=_COLUMNS)

@@ -9,10 +9,12 @@ import pandas as pd
 
 from evotrail.cypher.adhoc import run_query
 from evotrail.cypher.named import library, named_query
+from evotrail.cypher.runs import find_run
+from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import EvotrailError, require
 from evotrail.workflows.base import Base, log
-from evotrail.workflows.filters import driver_named
+from evotrail.workflows.filters import driver_named, find_patient
 
 _ALTERATIONS = ("alteration", "before", "after", "first", "second", "third")  # as parameters
 
@@ -55,10 +57,18 @@ class Querying(Base):
         }
         wanted = " ".join(f"--param {key}=…" for key in query.parameters) or "no parameter"
         require(given.keys() == set(query.parameters), f"The query {name} takes {wanted}.")
-        names = [key for key in given if key in _ALTERATIONS]
-        return query.cypher, given | self._graph.read(
-            lambda tx: {key: driver_named(tx, given[key]) for key in names}
-        )
+
+        def check(tx: Transaction) -> dict[str, str]:
+            """A misspelt name would otherwise give an empty table, which reads as an answer."""
+            if "study" in given:
+                find_study(tx, given["study"])
+            if "run" in given:
+                find_run(tx, given["run"])
+            if "patient" in given:
+                find_patient(tx, given["patient"], [given["study"]])
+            return {key: driver_named(tx, given[key]) for key in given if key in _ALTERATIONS}
+
+        return query.cypher, given | self._graph.read(check)
 
     def shell(self, *, write: bool = False, show: Callable[[pd.DataFrame], None] = print) -> None:
         """A Cypher prompt. It reads standard input where that is no terminal."""

@@ -16,9 +16,9 @@ from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural, require
 from evotrail.model.names import require_name
-from evotrail.model.runs import Closure, Run
+from evotrail.model.runs import Closure, Run, Workers
 from evotrail.workflows.base import Names, log, names_in
-from evotrail.workflows.runs import Runs, require_jobs, require_seed
+from evotrail.workflows.runs import Runs, require_seed
 
 
 class Revolver(Runs):
@@ -34,6 +34,7 @@ class Revolver(Runs):
         alpha: float = 1.0,
         seed: int = 0,
         jobs: int | None = None,
+        scheduler: str | None = None,
         replace: bool = False,
     ) -> pd.DataFrame:
         """Fits REVOLVER to the studies together, groups the patients and stores the run.
@@ -45,7 +46,7 @@ class Revolver(Runs):
         require(jackknife is None or 0 <= jackknife <= 100_000, "--jackknife must be 0 to 100,000.")
         require_name(name, "run name")
         require_seed(seed)
-        require_jobs(jobs)
+        workers = Workers(jobs, scheduler)
         fixed = None if groups is None else index(groups)
         settings = Settings(
             index(restarts), index(min_patients), float(alpha), fixed, index(min_group_size)
@@ -64,11 +65,11 @@ class Revolver(Runs):
         if closures is None:
             log.info("Run %r is already stored, with the same inputs and settings.", name)
         else:
-            self._fit(run, Cohort(closures), settings, jobs, replace)
+            self._fit(run, Cohort(closures), settings, workers, replace)
         return self.show(name)
 
     def _fit(
-        self, run: Run, cohort: Cohort, settings: Settings, jobs: int | None, replace: bool
+        self, run: Run, cohort: Cohort, settings: Settings, workers: Workers, replace: bool
     ) -> None:
         from evotrail.analytics.parallel import run_rounds  # SciPy is slow to import
         from evotrail.analytics.revolver.stability import Analysis, edge_stability
@@ -80,7 +81,7 @@ class Revolver(Runs):
         rounds = run.parameters["jackknife"]
         if rounds is None and not (rounds := analysis.affordable_resamples(solution)):
             log.info("Stability was not estimated; --jackknife N asks for it.")
-        resamples = run_rounds(analysis.resample, rounds, run.seed, jobs, "jackknife")
+        resamples = run_rounds(analysis.resample, rounds, run.seed, workers, "jackknife")
         resampled = np.array([resample.labels for resample in resamples]).T if rounds else None
 
         fits = cohort.fits(solution)

@@ -56,10 +56,6 @@ def require_seed(seed: int) -> None:
     require(0 <= seed < 2**63, "--seed must be a whole number from 0 up.")
 
 
-def require_jobs(jobs: int | None) -> None:
-    require(jobs is None or jobs == -1 or 1 <= jobs <= 1024, "--jobs must be from 1 to 1,024.")
-
-
 def _label_germline(frame: pd.DataFrame) -> pd.DataFrame:
     if (frame[["from", "to"]] == GERMLINE_LABEL).any(axis=None):
         frame["from_germline"] = frame["from"] == GERMLINE  # an alteration is called GL too

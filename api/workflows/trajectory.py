@@ -29,6 +29,7 @@ class Evidence(NamedTuple):
     units: list[str]
     assayed: "Ints"
     counted: "Ints"
+    unsure: Counter[str]  # by study, patients whose panel has no gene list and may cover it
 
     def table(self) -> pd.DataFrame:
         from evotrail.analytics.evidence.summary import evidence_rows  # SciPy is slow to import
@@ -82,6 +83,12 @@ class Trajectory(Base):
         if survival:
             return _survival(evidence, details, endpoint)
         table = evidence.table()
+        if evidence.unsure:
+            log.warning(
+                "`assayed` may be too low: it leaves out patients whose panel has no gene list and"
+                " never showed one of these altered (%s). `load --panel` gives the list.",
+                ", ".join(f"{count:,} of {study}" for study, count in evidence.unsure.items()),
+            )
         if evidence.carriers.matrices.estimated:
             log.warning(
                 "Some patients have so many drivers that their chances, and so p, were sampled."
@@ -118,15 +125,17 @@ def read_evidence(
             np.int64
         )
 
-    assayed, elsewhere = map(by_unit, assayed_by_study(tx, people, list(pattern.names)))
+    assayed, elsewhere, unsure = assayed_by_study(tx, people, list(pattern.names))
+    assayed_here, assayed_once = by_unit(assayed), by_unit(assayed - elsewhere)
     keys = [keys[row] for row in carriers.rows.tolist()] if identify else []
     return Evidence(
         pattern,
         carriers,
         keys,
         units,
-        assayed if by == "study" else assayed - elsewhere,
-        assayed - elsewhere,
+        assayed_here if by == "study" else assayed_once,
+        assayed_once,
+        unsure,
     )
 
 
@@ -160,6 +169,8 @@ def _survival(evidence: Evidence, cases: list[Case], endpoint: str) -> pd.DataFr
     outcomes = outcomes_of(cases)[0]
     exposed = np.array([supports[case.study, case.patient] for case in cases], dtype=bool)
     ratio = hazard_ratio(exposed, outcomes)
+    if np.isnan(ratio[0]):
+        log.warning("There is no hazard ratio: the groups have too few events in the same study.")
     rows = []
     for label, chosen in (("supporting", exposed), ("other carriers", ~exposed)):
         own = outcomes.rows(chosen)

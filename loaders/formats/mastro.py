@@ -30,6 +30,11 @@ def read(files: Files, options: Options) -> Study:
                 study.patients[-1].source == "graph",
             )
     faults.refuse_if_any()
+    study.note(
+        "patients with no id",
+        "they cannot be recognised in another study, so load no other layout of this cohort",
+        len(study.patients),
+    )
     call_drivers(study, options, own_calls=True)
     return study
 

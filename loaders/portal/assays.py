@@ -68,7 +68,8 @@ class Assays:
             whole = {p: self._covered(assay, p, seen[p]) for p in set(samples.values())}
             for sample, panel in samples.items():
                 unknown = self._unknown(sample, whole[panel]) if assay == COPY_NUMBER else set()
-                name = panel_less(panel if assay == MUTATIONS else f"{panel} {assay}", unknown)
+                label = self._panels.label(panel) if assay == MUTATIONS else f"{panel} {assay}"
+                name = panel_less(label, unknown)
                 if name not in study.panels:
                     study.panels[name] = sorted(whole[panel] - unknown)
                     if panel == UNNAMED and not unknown:

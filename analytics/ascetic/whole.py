@@ -1,0 +1,47 @@
+"""One whole analysis, from patients to what is stored. It can run on any worker."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.ascetic.model import Analysis, Settings
+from evotrail.analytics.parallel import run_rounds
+from evotrail.model.runs import Arc, Fit, Orders, Panels, Ranked, Workers
+
+
+class Task(NamedTuple):
+    patients: list[Orders]
+    panels: Panels
+    genes: list[str]
+    settings: Settings
+    seed: int
+
+
+class Result(NamedTuple):
+    fits: list[Fit]
+    ranking: list[Ranked]
+    arcs: list[Arc]
+    poset: str
+    score: float
+    proven: bool
+
+
+def analyse(task: Task, workers: Workers) -> Result:
+    analysis = Analysis(*task)
+    model = analysis.fit(np.random.default_rng(task.seed))
+    rounds = run_rounds(
+        analysis.confidence_round, task.settings.confidence, task.seed, workers, "confidence"
+    )
+    included = (p for p, kept in zip(task.patients, analysis.included, strict=True) if kept)
+    fits = [
+        Fit(patient.study, patient.patient, observed=arcs)
+        for patient, arcs in zip(included, analysis.patient_arcs(), strict=True)
+    ]
+    return Result(
+        fits,
+        analysis.ranking(model),
+        analysis.poset(model, rounds),
+        task.settings.poset,
+        model.network.score,
+        bool(model.network.proven.all()),
+    )
