@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
-GROUPS = ["revolver", "loading", "ascetic"]
+GROUPS = ["revolver", "loading", "ascetic", "evidence", "peers", "scale"]
 
 
 def main() -> None:
@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", default=GROUPS, help=f"of {', '.join(GROUPS)}")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="real cohorts")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[3_500, 35_000], help="for scale")
     options = parser.parse_args()
     logging.getLogger("evotrail").setLevel(logging.ERROR)
 
@@ -25,7 +26,7 @@ def main() -> None:
         os.environ.pop("NEO4J_URI", None)
         os.environ["EVOTRAIL_HOME"] = scratch
         with evotrail.connect() as db:
-            bench = Bench(db, Path(scratch), options.data, options.repeats)
+            bench = Bench(db, Path(scratch), options.data, options.repeats, options.sizes)
             report(*COLUMNS)
             report(*["---"] * len(COLUMNS))
             try:

@@ -25,7 +25,7 @@ class Bench:
     scratch: Path
     data: Path  # the real cohorts; their jobs are left out where it is absent
     repeats: int
-    sizes: list[int] = field(default_factory=list)
+    sizes: list[int]
 
     def job(
         self,
@@ -39,11 +39,7 @@ class Bench:
         **options: Any,
     ) -> float:
         """Prints the medians. `reset` runs after each call but the last."""
-        words = [COMMAND, *method.split("."), *map(str, arguments)]
-        for name, value in options.items():
-            flag = f"--{name.replace('_', '-')}"
-            for item in value if isinstance(value, list) else [value]:
-                words += [flag] if item is True else [flag, str(item)]
+        words = self.words(method, *arguments, **options)
         by_api, by_command = [], []
         for repeat in range(repeats or self.repeats):
             if repeat:
@@ -55,6 +51,14 @@ class Bench:
         middle = statistics.median(times)
         report(label, middle, statistics.median(by_api), target, peer, max(python), max(neo4j))
         return middle
+
+    def words(self, method: str, *arguments: Any, **options: Any) -> list[str]:
+        words = [COMMAND, *method.split("."), *map(str, arguments)]
+        for name, value in options.items():
+            flag = f"--{name.replace('_', '-')}"
+            for item in value if isinstance(value, list) else [value]:
+                words += [flag] if item is True else [flag, str(item)]
+        return words
 
     def command(self, words: list[str]) -> tuple[float, int, int]:
         """Seconds, and the peak resident megabytes of Python (with its workers) and of Neo4j."""

@@ -22,6 +22,9 @@ def run(bench: Bench) -> None:
         )
         label = "`revolver` TRACERx, 1,000 resamples"
         bench.job(label, "revolver", "s", name="r", replace=True, target=20, peer=38_000)
+        path = bench.scratch / "r.html"
+        bench.job("`report` TRACERx", "report", "r", out=path, target=10)
+        report("that report's size (MB)", path.stat().st_size / 1e6, None, 5)
         bench.db.load(bench.data / "cbio-luad-msk-2020", "luad")
         bench.job("`classify` 604 patients", "classify", "r", "luad")
         bench.clear()

@@ -8,6 +8,8 @@ from neo4j import exceptions
 from evotrail.model.address import Address
 from evotrail.model.errors import EvotrailError, QueryError, ServerError
 
+_CANNOT_WRITE = ("TransactionLogError", "CommitFailed", "StartFailed", "DatabaseUnavailable")
+
 
 class UnsureCommit(ServerError):
     """The connection broke during a commit, which may or may not have happened."""
@@ -38,9 +40,18 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
     if isinstance(error, exceptions.ConfigurationError):
         return ServerError(f"NEO4J_URI must look like bolt://host:7687. {message}")
     if isinstance(error, exceptions.DriverError):
+        # A routing address hides the cause, even when that is the certificate.
+        trust = " Its certificate must be trusted; SSL_CERT_FILE names your own authority's."
         return ServerError(
             f"Cannot reach {server}; nothing was stored. Check that it is running, and NEO4J_URI "
-            f"if you set it. ({message.splitlines()[0].rstrip(':')})"
+            f"if you set it.{trust * ('+s://' in address.uri)} "
+            f"({message.splitlines()[0].rstrip(':')})"
+        )
+    if any(kind in code for kind in _CANNOT_WRITE):
+        return ServerError(
+            f"{server} cannot write, or is stopping. A change is either whole or absent. If its "
+            "disk is full, free some space and restart it (for the local server: `evotrail db "
+            f"stop`). Then run the command again. ({code.rpartition('.')[2]})"
         )
     if "DatabaseNotFound" in code:
         return ServerError(f"{server} has no database {address.database}. Check NEO4J_DATABASE.")

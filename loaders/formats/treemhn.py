@@ -39,7 +39,7 @@ def read(files: Files, options: Options) -> Study:
             tree, node, mutation, parent = (count(text, "an id") for text in numbers)
             if tree is None or None in (node, parent) or node in patients[name][tree]:
                 raise ValueError("each node needs one row, with its tree and its parent")
-            if node != parent and not gene and str(mutation) not in genes:
+            if node != parent and not gene and not genes.get(str(mutation)):
                 raise ValueError(f"Mutation_ID {mutation} has no gene")
             patients[name][tree][node] = (
                 parent,
