@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint docs benchmark constraints
+.PHONY: install demo test lint wheel docs benchmark constraints
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -22,6 +22,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	cd .venv && bin/lint-imports --no-cache --config ../pyproject.toml
+
+wheel: install
+	.ci/check-wheel
 
 benchmark: install
 	$(BIN)/python -m benchmarks

@@ -14,6 +14,8 @@ PUBLISHED = 35_000  # the largest published analysis
 
 def run(bench: Bench) -> None:
     db, loaded, total, rate = bench.db, 0, 0.0, None
+    _load_one(bench, "to warm the server")
+    empty = _load_one(bench, "into an empty graph")
     for size in sorted(bench.sizes):
         tables = bench.cohorts(size // PATIENTS, PATIENTS)
         for number, table in list(enumerate(tables))[loaded:]:
@@ -26,9 +28,19 @@ def run(bench: Bench) -> None:
         if rate:
             report(f"{at} loading time over linear (ratio)", None, total / size / rate, 1.3)
         rate = total / size if size == PUBLISHED else rate
+        if size == PUBLISHED:
+            full = _load_one(bench, f"into {loaded} studies, one with the same ids")
+            report("full graph over empty graph (ratio)", full / empty, None, 1.3)
         _questions(bench, at, target=0.2 if size <= PUBLISHED else 1)
         if size <= PUBLISHED:
             _analyses(bench, at)
+
+
+def _load_one(bench: Bench, where: str) -> float:
+    table, drop = bench.cohorts(1, PATIENTS)[0], partial(bench.db.drop, study="s")
+    time = bench.job(f"`load` {PATIENTS} patients {where}", "load", table, study="s", reset=drop)
+    drop()
+    return time
 
 
 def _questions(bench: Bench, at: str, target: float) -> None:

@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from evotrail.model.clones import CLEAR_EXCESS
 from evotrail.model.study import GERMLINE_PARENT, Patient, Tree
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short, width_of
@@ -65,9 +66,27 @@ def figure(patient: Patient, rank: int = 1, edges: pd.DataFrame | None = None) -
             va="top",
             color=theme.MUTED,
         )
+    if patient.trees and (misfit := _misfit(patient, patient.trees[rank - 1])):
+        canvas.text(0, canvas.bottom + 10, misfit, va="top", color=theme.WARM)
     if len(patient.trees) > 1:
         _alternatives(canvas, patient, rank)
     return canvas.finish()
+
+
+def _misfit(patient: Patient, tree: Tree) -> str | None:
+    """A drawn tree looks certain, even where the CCFs contradict it."""
+    if patient.source == "binary" or not all(clone.ccf for clone in patient.clones):
+        return None
+    ccf = np.array([clone.ccf for clone in patient.clones], dtype=float)
+    is_child = np.array(tree.parents) == np.arange(len(ccf))[:, None]
+    excess = np.nan_to_num(is_child @ np.nan_to_num(ccf) - ccf)
+    clone, sample = divmod(int(excess.argmax()), excess.shape[1])
+    if excess.max() <= CLEAR_EXCESS:
+        return None
+    return (
+        f"A poor fit: the children of clone {short(patient.clones[clone].id)} exceed it by "
+        f"{excess.max():.2f} in {short(patient.samples[sample].id)}."
+    )
 
 
 def _clone(patient: Patient, position: int) -> Node:

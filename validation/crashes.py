@@ -54,13 +54,18 @@ def kills(db: Connection, folder: Path, victims: list[str], seed: int = 0) -> Co
         whole.append(census(db))
 
     outcomes: Counter[str] = Counter()
-    for victim in victims:
+    while outcomes.total() < len(victims):
+        victim = victims[outcomes.total()]
         old = whole.index(census(db))
         words = [COMMAND, "load", files[1 - old], "--study", "s", "--replace"]
         loader = subprocess.Popen(
             words, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         )
         time.sleep(rng.uniform(0.3, 1) * duration)
+        if loader.poll() is not None:  # too late to be a trial
+            loader.communicate()
+            duration *= 0.8
+            continue
         (loader if victim == "loader" else psutil.Process(int(db.db.status()["pid"][0]))).kill()
         traceback = "Traceback" in loader.communicate()[1]
         found = census(db)

@@ -11,14 +11,13 @@ from evotrail.analytics.trees import scores
 from evotrail.analytics.trees.noise import ccf_noise, widened
 from evotrail.analytics.trees.search import Found, Scoring, best_trees, slack_of
 from evotrail.model import limits
-from evotrail.model.clones import ABSENT
+from evotrail.model.clones import ABSENT, CLEAR_EXCESS
 from evotrail.model.errors import require
 from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree, digest_of
 
 CCF_SCORES = ("likelihood", "pigeonhole")
 BINARY_SCORE = "mutual-information"
 FALLBACK_SCORE = "least-violation"
-CLEAR_EXCESS = 0.2  # of children over their parent
 KEPT_WEIGHT = 0.99  # of likelihood scores
 _SCORES: dict[str, Callable[[Floats], Scoring]] = {
     "pigeonhole": scores.pigeonhole,
