@@ -4,12 +4,12 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from evotrail.model.errors import EvotrailError, ServerError, require
+from evotrail.model.errors import InputError, ServerError, require
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -31,6 +31,10 @@ def spread(work: Callable[[S], T], items: Sequence[S], scheduler: str) -> Iterat
         shared = client.submit(bytes, cloudpickle.dumps(work), pure=False)
         packed = list(map(pickle.dumps, items))  # Dask would rebuild what is inside them
         for future in client.map(_apply, [shared] * len(items), packed, pure=False):
+            while not future.done():
+                client.wait_for_workers(1, timeout=PATIENCE)  # or it would wait for ever
+                with suppress(TimeoutError):
+                    future.exception(timeout=1)
             yield future.result()
 
 
@@ -41,11 +45,15 @@ def _apply(work: bytes, item: bytes) -> Any:
 
 @contextmanager
 def _client(scheduler: str) -> Iterator[Any]:
-    require(find_spec("distributed"), '--scheduler needs Dask. Install it: pip install ".[dask]"')
+    require(find_spec("distributed"), '--scheduler needs Dask. In a clone: pip install ".[dask]"')
     import distributed
 
     try:
-        with distributed.Client(scheduler, timeout=PATIENCE, set_as_default=False) as client:
+        try:
+            client = distributed.Client(scheduler, timeout=PATIENCE, set_as_default=False)
+        except ValueError as error:
+            raise InputError(f"--scheduler must look like tcp://host:8786. {error}") from error
+        with client:
             client.wait_for_workers(1, timeout=PATIENCE)
             ours = version("evotrail")
             theirs = client.run(version, "evotrail", on_error="return").values()
@@ -54,9 +62,7 @@ def _client(scheduler: str) -> Iterator[Any]:
                 f"Every worker of {scheduler} needs evotrail {ours}.",
             )
             yield client
-    except EvotrailError:
-        raise
-    except (OSError, ValueError, CancelledError, distributed.KilledWorker) as error:
+    except (OSError, CancelledError, distributed.KilledWorker) as error:
         raise ServerError(
             f"The Dask cluster at {scheduler} failed; nothing was stored. {error}"
         ) from error

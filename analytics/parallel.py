@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from tqdm.auto import tqdm
 
 from evotrail.analytics import cluster
+from evotrail.model.errors import ServerError
 from evotrail.model.runs import Workers
 
 S = TypeVar("S")
@@ -19,6 +21,7 @@ Round = Callable[[np.random.Generator], T]
 
 WORTH_WORKERS = 2.0  # seconds; less work is done before they would have started
 BATCHES_PER_WORKER = 8
+ENOUGH_PARTS = 8
 
 
 def run_rounds(
@@ -46,7 +49,7 @@ def run_parts(
     one_part: Callable[[S, Workers], T], parts: Sequence[S], workers: Workers, label: str
 ) -> list[T]:
     """A worker takes whole parts if there are enough. If not, each part gets all the workers."""
-    if len(parts) < max(2, worker_count(workers)):
+    if len(parts) < max(2, min(worker_count(workers), ENOUGH_PARTS)):
         return [one_part(part, workers) for part in parts]
     results = _spread(lambda part: one_part(part, Workers(jobs=1)), parts, workers)
     return list(_progress(len(parts), label, results))
@@ -61,8 +64,11 @@ def worker_count(workers: Workers) -> int:
 def _spread(work: Callable[[S], T], items: Sequence[S], workers: Workers) -> Iterator[T]:
     if workers.scheduler:
         yield from cluster.spread(work, items, workers.scheduler)
-    else:
+        return
+    try:
         yield from Parallel(workers.jobs or -1, return_as="generator")(map(delayed(work), items))
+    except BrokenProcessPool as error:
+        raise ServerError("A worker was killed, perhaps for memory. Try fewer --jobs.") from error
 
 
 def _progress(total: int, label: str, items: Iterator[T] | None = None) -> "tqdm[T]":

@@ -24,6 +24,7 @@ __all__ = [
     "app",
     "call",
     "first_rows",
+    "result_of",
 ]
 
 _ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
@@ -71,6 +72,15 @@ def _evotrail(
     """Find the orders in which cancers repeatedly acquire their drivers, across studies."""
 
 
+def result_of(method: str, /, *arguments: Any, **options: Any) -> Any:
+    try:
+        with evotrail.connect() as connection:
+            return attrgetter(method)(connection)(*arguments, **options)
+    except KeyboardInterrupt:
+        typer.echo("Interrupted. A change is stored whole or not at all.", err=True)
+        raise typer.Exit(130) from None
+
+
 def call(
     method: str,
     /,
@@ -80,12 +90,7 @@ def call(
     **options: Any,
 ) -> None:
     """Calls the API and prints its frame. `for_reading` shortens the plain table only."""
-    try:
-        with evotrail.connect() as connection:
-            frame = attrgetter(method)(connection)(*arguments, **options)
-    except KeyboardInterrupt:
-        typer.echo("Interrupted. A change is stored whole or not at all.", err=True)
-        raise typer.Exit(130) from None
+    frame = result_of(method, *arguments, **options)
     if frame is not None:
         print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)
 

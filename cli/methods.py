@@ -53,7 +53,9 @@ def ascetic(
     by: Annotated[
         str | None, Option(help="Analyse each cancer-type, or each study, apart.")
     ] = None,
-    genes: Annotated[str | None, Option(help="all, or A,B,C. By default, the commonest.")] = None,
+    genes: Annotated[
+        list[str] | None, Option(help="all, or A,B,C. By default, the commonest.")
+    ] = None,
     poset: Annotated[
         str | None, Option(help="published or tested (the default for a MAF).")
     ] = None,

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-import evotrail
-from evotrail.cli.common import Output, OutputOption, Replace, app, call
+from evotrail.cli.common import Output, OutputOption, Replace, app, call, result_of
 
 _KINDS = (
     "clusters, group, divergence, rules, patient, network, signatures, survival, oncoprint, map,"
@@ -44,7 +43,5 @@ def figure(
     replace: Replace = False,
 ) -> None:
     """Save one figure for a publication."""
-    options = dict(locals())
-    with evotrail.connect() as connection:
-        connection.figure(**options)
+    result_of("figure", **locals())
     typer.echo(f"Wrote {out}.", err=True)

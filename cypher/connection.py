@@ -6,15 +6,16 @@ that lock for an instant before and after, and runs again if the version moved.
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
-from evotrail.cypher.failures import explained
+from evotrail.cypher.failures import UnsureCommit, explained
 from evotrail.cypher.transaction import Transaction, query_text
 from evotrail.model.address import Address
 from evotrail.model.errors import EvotrailError, ServerError
@@ -33,6 +34,9 @@ class Graph:
     def __init__(self, address: Address) -> None:
         self.address = address
         self._driver: neo4j.Driver | None = None
+        is_routed = address.uri.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if is_routed else None
+        self._may_lock = True
 
     def close(self) -> None:
         driver, self._driver = self._driver, None
@@ -40,12 +44,30 @@ class Graph:
             driver.close()
 
     def read(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
+        """A read changes nothing, so it is tried again if a cluster changes its leader."""
+        for pause in (0.2, 2) if self._bookmarks else ():
+            try:
+                return self._whole_read(work, timeout)
+            except ServerError as error:
+                cause = error.__cause__
+                if not (isinstance(cause, exceptions.TransientError | exceptions.SessionExpired)):
+                    raise
+                time.sleep(pause)
+        return self._whole_read(work, timeout)
+
+    def _whole_read(self, work: Callable[[Transaction], T], timeout: float | None) -> T:
         def attempt() -> T:
+            if self._bookmarks:  # the leader's bookmark makes a follower catch up first
+                with self.transaction(neo4j.WRITE_ACCESS) as tx:
+                    Transaction(tx).run("graph/state")
+                    tx.commit()
             with self.transaction(neo4j.READ_ACCESS, timeout) as tx:
                 return work(Transaction(tx))
 
         version = self._settled_version()
-        for _ in range(OPTIMISTIC_READS):
+        for tries in count():
+            if tries >= OPTIMISTIC_READS and self._may_lock:
+                break
             before = version
             try:
                 result = attempt()
@@ -63,12 +85,17 @@ class Graph:
 
     def write(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
         """One transaction, never retried. What it retires is then purged."""
-        if self._settled_version() is None:
-            self._create_schema()
-        with self.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
-            self._lock(tx)
-            result = work(Transaction(tx))
-            tx.commit()
+        try:
+            if self._settled_version() is None:
+                self._create_schema()
+            with self.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
+                self._lock(tx)
+                result = work(Transaction(tx))
+                tx.commit()
+        except UnsureCommit:
+            raise
+        except ServerError as error:
+            raise ServerError(f"{error} Nothing was stored.") from error.__cause__
         try:
             self._settled_version()
         except EvotrailError:
@@ -80,7 +107,10 @@ class Graph:
         """Unguarded, and rolled back unless the caller commits."""
         with explained(self.address):
             session = self._connected().session(
-                database=self.address.database, default_access_mode=mode, fetch_size=10_000
+                database=self.address.database,
+                default_access_mode=mode,
+                fetch_size=10_000,
+                bookmark_manager=self._bookmarks,
             )
             try:
                 yield session.begin_transaction(timeout=timeout)
@@ -127,7 +157,8 @@ class Graph:
                     error.__cause__, exceptions.Forbidden | exceptions.ForbiddenOnReadOnlyDatabase
                 ):
                     raise
-                with self.transaction(neo4j.READ_ACCESS) as tx:  # an account that cannot write
+                self._may_lock = False  # an account that cannot write
+                with self.transaction(neo4j.READ_ACCESS) as tx:
                     return _supported(Transaction(tx).row("graph/state")).get("version")
             if not state.get("purging"):
                 return state.get("version")
@@ -142,8 +173,8 @@ class Graph:
             retired = tx.row("graph/retired", limit=PURGE_NODES)
             if retired["ids"]:
                 earlier = accumulate(retired["degrees"][:-1], initial=0)
-                count = sum(total < PURGE_RELATIONSHIPS for total in earlier)
-                tx.run("graph/purge", ids=retired["ids"][:count])
+                fitting = sum(total < PURGE_RELATIONSHIPS for total in earlier)
+                tx.run("graph/purge", ids=retired["ids"][:fitting])
             else:
                 tx.run("graph/purge_unused")
             open_transaction.commit()

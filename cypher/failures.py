@@ -12,7 +12,7 @@ _CANNOT_WRITE = ("TransactionLogError", "CommitFailed", "StartFailed", "Database
 
 
 class UnsureCommit(ServerError):
-    """The connection broke during a commit, which may or may not have happened."""
+    """A commit failed midway, and may or may not have happened."""
 
 
 @contextmanager
@@ -30,7 +30,8 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
     if isinstance(error, exceptions.IncompleteCommit):
         return UnsureCommit(
             f"The connection to {server} broke during a commit. The change is either whole or "
-            "absent; run the command again."
+            "absent; check which before you repeat a `query --write`. "
+            "Any other command is safe to run again."
         )
     if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
         return ServerError(
@@ -38,26 +39,33 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
             "Check NEO4J_USERNAME and NEO4J_PASSWORD."
         )
     if isinstance(error, exceptions.ConfigurationError):
-        return ServerError(f"NEO4J_URI must look like bolt://host:7687. {message}")
+        return ServerError(
+            f"NEO4J_URI must look like bolt://host:7687, and name Neo4j 5.26 or later. {message}"
+        )
     if isinstance(error, exceptions.DriverError):
         # A routing address hides the cause, even when that is the certificate.
         trust = " Its certificate must be trusted; SSL_CERT_FILE names your own authority's."
         return ServerError(
-            f"Cannot reach {server}; nothing was stored. Check that it is running, and NEO4J_URI "
+            f"Cannot reach {server}. Check that it is running, and NEO4J_URI "
             f"if you set it.{trust * ('+s://' in address.uri)} "
             f"({message.splitlines()[0].rstrip(':')})"
         )
+    if "implicit transaction" in message:
+        return QueryError("A query is one transaction, so it cannot use IN TRANSACTIONS.")
+    if "NotALeader" in code:
+        return ServerError(f"{server} is not its cluster's leader. Use neo4j://, and try again.")
     if any(kind in code for kind in _CANNOT_WRITE):
-        return ServerError(
+        return UnsureCommit(
             f"{server} cannot write, or is stopping. A change is either whole or absent. If its "
             "disk is full, free some space and restart it (for the local server: `evotrail db "
             f"stop`). Then run the command again. ({code.rpartition('.')[2]})"
         )
     if "DatabaseNotFound" in code:
-        return ServerError(f"{server} has no database {address.database}. Check NEO4J_DATABASE.")
+        name = address.database or "by default"
+        return ServerError(f"{server} has no database {name}. Check NEO4J_DATABASE.")
     if "OutOfMemory" in code or "MemoryLimit" in code:
         return ServerError(
-            "Neo4j ran out of memory; nothing was stored. For the local server, run `evotrail db "
+            "Neo4j ran out of memory. For the local server, run `evotrail db "
             "stop` and set a larger EVOTRAIL_HEAP, such as 8g. On another server, raise "
             "server.memory.heap.max_size."
         )
@@ -67,4 +75,4 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
         return QueryError("The query reached its time limit. Narrow it, or raise --timeout.")
     if isinstance(error, exceptions.ClientError) or ".Statement." in code:
         return QueryError(message)
-    return ServerError(f"{server} failed; nothing was stored. {message}")
+    return ServerError(f"{server} failed. {message}")

@@ -64,6 +64,8 @@ class LocalServer:
 
     def backup(self, file: Path) -> None:
         with self._paused() as scratch:
+            self._start()  # only a store that was shut down cleanly can be dumped
+            self._stop()
             self._admin(self.folder, "database", "dump", "neo4j", f"--to-path={scratch}")
             file.touch(0o600)
             shutil.copyfile(scratch / "neo4j.dump", file)
@@ -85,7 +87,8 @@ class LocalServer:
         """Keeps the server stopped, and other commands waiting. Yields a scratch folder."""
         with self._exclusive(), TemporaryDirectory(dir=self.folder) as scratch:
             was_running = self.running()
-            self._start()  # only a store that was shut down cleanly can be dumped
+            if not (self.folder / "data/transactions/system").exists():
+                self._start()
             self._stop()
             try:
                 yield Path(scratch)

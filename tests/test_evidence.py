@@ -85,7 +85,15 @@ def test_filters(graph):
     assert pooled(where="Age >= 46 and sex = f") == [4, 1]
     assert pooled(where=["sex != F", "age < 43"]) == pooled(where="age = 41") == [1, 1]
     assert graph.trajectory("A > B", by="cancer-type")["assayed"].tolist() == [16, 13, 29]
-    for where in ("agee > 4", "age > old", "age > 4 or age < 2", "age", "sex != female"):
+    for where in (
+        "agee > 4",
+        "age > old",
+        "age > 4 or age < 2",
+        "age",
+        "sex != female",
+        "os_event != 0",
+        "sex > 1",
+    ):
         with pytest.raises(InputError):
             pooled(where=where)
 

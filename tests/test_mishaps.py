@@ -96,7 +96,7 @@ def test_a_restart_keeps_the_old_study(db, replacement):
     loader = replace_until_writing(db, replacement)
     db.db.stop()
     message = loader.communicate()[1]
-    assert loader.returncode == 1 and re.search("nothing was stored|whole or absent", message), (
+    assert loader.returncode == 1 and re.search("Nothing was stored|whole or absent", message), (
         message
     )
     assert snapshot(db) == before

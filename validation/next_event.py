@@ -2,7 +2,8 @@
 
     python -m validation.next_event [AML_TREEMHN_FOLDER]
 
-The mutual hazard network is left out unless the `mhn` package is installed.
+The mutual hazard network is left out unless the `mhn` package is installed. If its fit gives NaN,
+zero fresh memory: MALLOC_PERTURB_=255 GLIBC_TUNABLES=glibc.malloc.tcache_count=0.
 """
 
 import sys
@@ -70,7 +71,7 @@ def mutual_hazards(training: list[Related], _: Panels, names: list[str]) -> Scor
     optimizer.load_data_matrix(np.vstack([matrix, np.eye(len(names))]).astype(np.int32))
     model = optimizer.train(lam=1 / len(training), maxit=300)
     if not np.isfinite(model.meta["score"]):
-        raise RuntimeError("mhn's fit failed; see docs/validation.md.")
+        raise RuntimeError("mhn's fit failed; see this script's first lines.")
     theta = model.log_theta
     return lambda given: np.exp(theta.diagonal() + theta[:, np.isin(names, given)].sum(axis=1))
 

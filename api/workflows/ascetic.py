@@ -16,7 +16,9 @@ from evotrail.loaders.genes import Symbols
 from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import require_name, suggestion
 from evotrail.model.runs import Orders, Run, Workers
+from evotrail.model.selection import Selection
 from evotrail.workflows.base import Names, log, names_in
+from evotrail.workflows.filters import units_of
 from evotrail.workflows.runs import Runs, require_seed
 
 if TYPE_CHECKING:
@@ -140,9 +142,12 @@ class Ascetic(Runs):
             stored = stored_studies(tx)
             inputs = input_hashes(tx, request.studies or stored)
             parts = defaultdict(list)
-            for study in inputs:
-                label = study if by == "study" else stored[study]["cancer_type"]
-                require(label, f"Study {study!r} has no cancer type. Load it with --cancer-type.")
+            kinds = {study: stored[study]["cancer_type"] for study in inputs}
+            for study, label in units_of(Selection(kinds, []), by).items():
+                require(
+                    by == "study" or kinds[study],
+                    f"Study {study!r} has no cancer type. Load it with --cancer-type.",
+                )
                 parts[label].append(study)
             require(parts, "No study is loaded.")
             parameters = request.parameters() | {"by": by, "parts": parts}
@@ -188,6 +193,12 @@ def _storing(request: _Request, run: Run, result: "Result") -> _Store:
     }
 
     def store(tx: Transaction) -> None:
+        if request.from_run:
+            source = runs.find_fresh_run(tx, request.from_run, "revolver")
+            require(
+                [source["parameters"], source["seed"]] == run.parameters["from_run_settings"],
+                f"Run {request.from_run!r} changed during the analysis, so nothing was stored.",
+            )
         if runs.begin_run(tx, run, request.replace, **facts):
             runs.store_fits(tx, run.name, result.fits)
             runs.store_model(tx, run.name, result.ranking, result.arcs)

@@ -27,21 +27,23 @@ class Filters(NamedTuple):
 
 def _check_values(tx: Transaction, condition: Condition, studies: list[str]) -> None:
     """`sex != female` would otherwise keep everyone where the values are F and M."""
-    is_text = condition.number is None
-    rows = tx.rows("evidence/values", studies=studies, column=condition.column, listed=is_text)
-    values = sorted({value for row in rows for value in row["values"]})
+    column, is_equality = condition.column, condition.operator in ("=", "!=")
+
+    def comparable(row: dict[str, Any]) -> bool:
+        has_numbers = condition.number is not None and row["numbers"] > 0
+        return has_numbers or (is_equality and condition.text in row["texts"])
+
+    rows = tx.rows("evidence/values", studies=studies, column=column)
+    texts = sorted({text for row in rows for text in row["texts"]})
     require(
-        not is_text or condition.text in values,
-        f"No patient's {condition.column} is {condition.text!r}. There are:"
-        f" {', '.join(values[:12]) or 'none'}{', …' * (len(values) > 12)}.",
+        any(map(comparable, rows)),
+        f"No patient's {column} can be compared with {condition.text!r}. The values are"
+        f" {', '.join(texts[:12]) or 'numbers'}{', …' * (len(texts) > 12)}.",
     )
     if lacking := [f"{row['lacking']:,} of {row['study']}" for row in rows if row["lacking"]]:
-        log.warning("Left out, having no %s: %s.", condition.column, ", ".join(lacking))
-    unlike = [row["study"] for row in rows if row["values"] and condition.text not in row["values"]]
-    if unlike:
-        log.warning(
-            "No patient's %s is %r in %s.", condition.column, condition.text, ", ".join(unlike)
-        )
+        log.warning("Left out, having no %s: %s.", column, ", ".join(lacking))
+    if unlike := [r["study"] for r in rows if (r["texts"] or r["numbers"]) and not comparable(r)]:
+        log.warning("%s has no value like %r in %s.", column, condition.text, ", ".join(unlike))
 
 
 def units_of(selection: Selection, by: str) -> dict[str, str]:
@@ -74,7 +76,8 @@ def find_patient(
         row for row in tx.rows("evidence/patient", patient=name) if row["study"] == study
     ]
     found = [row for row in found if within is None or row["study"] in within]
-    require(found, f"No patient is called {written!r}.")
+    place = f" of {', '.join(within)}" if within else ""
+    require(found, f"No patient{place} is called {written!r}.")
     require(
         len(found) == 1,
         f"{', '.join(row['study'] for row in found)} each have that id. Write STUDY/ID.",

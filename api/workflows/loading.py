@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from operator import index
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from evotrail.cypher.studies import stored_studies
 from evotrail.loaders.genes import Symbols, driver_list
 from evotrail.loaders.options import Options
 from evotrail.loaders.reading import read_input
-from evotrail.model.errors import require
+from evotrail.model.errors import ServerError, require
 from evotrail.model.names import require_name
 from evotrail.model.study import (
     Patient,
@@ -114,8 +115,9 @@ class Loading(Base):
         try:
             return self._graph.write(lambda tx: storing.store(tx, study, replace, append))
         except UnsureCommit:
-            if self._graph.read(stored_studies).get(study.id, {}).get("hash") == study.digest:
-                return "stored"
+            with suppress(ServerError):
+                if self._graph.read(stored_studies).get(study.id, {}).get("hash") == study.digest:
+                    return "stored"
             raise
 
 
