@@ -19,6 +19,7 @@ services:
       NEO4J_db_tx__log_rotation_retention__policy: keep_none
       NEO4J_db_checkpoint_interval_time: 5s
       NEO4J_db_checkpoint_iops_limit: "-1"
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; img-src 'self' data:; font-src 'self' data:;
         style-src 'self' 'unsafe-inline'; connect-src 'self' ws://localhost:7687 ws://127.0.0.1:7687

@@ -21,6 +21,8 @@ from evotrail.model.address import Address
 from evotrail.model.errors import ServerError
 from evotrail.server import settings
 
+STOP_SECONDS = 30  # a server that has failed to write may never finish stopping
+
 log = logging.getLogger("evotrail")
 
 
@@ -112,10 +114,13 @@ class LocalServer:
         process = state and self._process(state)
         if not state or not process:
             return False
+        deadline = time.monotonic() + STOP_SECONDS
         with suppress(psutil.NoSuchProcess):
             process.terminate()
-        while self._process(state):
-            time.sleep(0.05)
+            while self._process(state):
+                if time.monotonic() > deadline:
+                    process.kill()  # the next start replays its log
+                time.sleep(0.05)
         return True
 
     def _create(self) -> State:

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 import evotrail
+from evotrail.server import local
 from tests.conftest import COMMAND, cli
 from tests.helpers import chain, snapshot, table
 
@@ -102,12 +103,23 @@ def test_a_restart_keeps_the_old_study(db, replacement):
     assert snapshot(db) == before
 
 
+def test_a_server_that_hangs_is_still_stopped(db, tmp_path, monkeypatch):
+    db.load(table(tmp_path, *chain("P", "A", "B")), "s")
+    before = snapshot(db)
+    monkeypatch.setattr(local, "STOP_SECONDS", 0.5)
+    psutil.Process(int(db.db.status()["pid"][0])).suspend()
+    assert db.db.stop()["status"][0] == "stopped"
+    assert snapshot(db) == before
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's files")
 def test_a_server_that_cannot_write_keeps_the_old_study(db, replacement):
     before = snapshot(db)
     server = psutil.Process(int(db.db.status()["pid"][0]))
-    server.rlimit(psutil.RLIMIT_FSIZE, (200_000, 200_000))  # as on a full disk, writes fail
+    usual = server.rlimit(psutil.RLIMIT_FSIZE)
+    server.rlimit(psutil.RLIMIT_FSIZE, (200_000, usual[1]))  # as on a full disk, writes fail
     message = cli("load", replacement, "--study", "s", "--replace", check=False).stderr
+    server.rlimit(psutil.RLIMIT_FSIZE, usual)
     cli("db", "stop")
     assert "disk" in message.splitlines()[-1] and "db stop" in message.splitlines()[-1], message
     assert snapshot(db) == before
