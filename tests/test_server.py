@@ -63,7 +63,9 @@ def test_commands_share_one_server_that_survives_a_stop_and_a_crash(tmp_path):
             pid = int(own.db.status()["pid"][0])
             same_home = f"--home-dir={home / 'neo4j'}"
             servers = [
-                p for p in psutil.process_iter(["cmdline"]) if same_home in p.info["cmdline"]
+                p
+                for p in psutil.process_iter(["cmdline"])
+                if same_home in (p.info["cmdline"] or ())
             ]
             assert [server.pid for server in servers] == [pid]
             assert len(own.studies()) == 2
