@@ -1,5 +1,6 @@
 import socket
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -70,7 +71,10 @@ def test_commands_share_one_server_that_survives_a_stop_and_a_crash(tmp_path):
             assert [server.pid for server in servers] == [pid]
             assert len(own.studies()) == 2
             servers[0].kill()
+            while own.db.status()["status"][0] == "running":  # a signal takes a moment to land
+                time.sleep(0.01)
             assert len(own.studies()) == 2
+            assert own.db.status()["pid"][0] != pid
         finally:
             assert own.db.stop()["status"][0] == "stopped"
 
