@@ -8,12 +8,14 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.stats import binomtest
 
 from evotrail import InputError
-from evotrail.analytics.evidence import direction, mining, placement
+from evotrail.analytics.evidence import direction, forecast, mining, placement
 from evotrail.analytics.evidence.cohort import Cohort
-from evotrail.analytics.evidence.placement import Matrices, log_upper_tail
+from evotrail.analytics.evidence.placement import Matrices
+from evotrail.analytics.evidence.tails import log_upper_tails, terms_of
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.patterns import Pattern, parse_pattern
 from evotrail.model.runs import Workers
@@ -100,9 +102,18 @@ def test_the_tail_is_exact_however_small(count):
     rng = random.Random(count)
     chances = [Fraction(rng.choice([0, 1, 1, 2, 5, 30, 59, 60]), 60) for _ in range(count)]
     most = sum(map(bool, chances))
-    for support in {0, min(1, most), most // 4, most // 3, most // 2, max(0, most - 1), most}:
-        found = log_upper_tail(np.array(chances, dtype=float), support)
-        assert found == pytest.approx(exact_tail(chances, support), abs=1e-8)
+    supports = sorted({0, min(1, most), most // 4, most // 3, most // 2, max(0, most - 1), most})
+    sums = [np.array(chances, dtype=float)] * len(supports)
+    found = log_upper_tails(terms_of(sums), np.array(supports))
+    assert found == pytest.approx([exact_tail(chances, own) for own in supports], abs=1e-8)
+
+
+def test_a_tail_is_the_same_in_any_batch():
+    rng = np.random.default_rng(0)
+    sums = [rng.integers(0, 13, size) / 12 for size in rng.geometric(0.005, 300)]
+    supports = rng.integers([np.count_nonzero(own) + 1 for own in sums])
+    alone = [log_upper_tails(terms_of([sums[n]]), supports[[n]])[0] for n in range(len(sums))]
+    assert log_upper_tails(terms_of(sums), supports).tolist() == alone
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -191,3 +202,23 @@ def test_an_order_that_goes_both_ways_is_not_replicated():
     assert status([9, 8, 1], [1, 0, 1]) == "replicated"
     assert status([30, 1], [1, 0]) == "one study only"
     assert status([3, 3, 3], [0, 0, 0]) == "pooled only"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_forecast_has_the_most_probable_weights(seed):
+    rng = np.random.default_rng(seed)
+    features = np.column_stack([rng.random((30, 2)) < 0.4, np.ones(30)])
+    possible = (rng.random((30, 4)) < 0.7) | np.eye(4, dtype=bool)[rng.integers(4, size=30)]
+    events = rng.poisson(1, possible.shape) * possible / 2
+    spreads = np.array([[forecast.EFFECT_SD], [forecast.EFFECT_SD], [forecast.BASE_SD]])
+
+    def loss(flat):
+        weights = flat.reshape(3, 4)
+        total = ((weights / spreads) ** 2).sum() / 2
+        for row, chosen, counts in zip(features, possible, events, strict=True):
+            odds = np.exp(row @ weights)[chosen]
+            total -= counts[chosen] @ np.log(odds / odds.sum())
+        return total
+
+    expected = minimize(loss, np.zeros(12)).x
+    assert forecast.fit(features, possible, events).ravel() == pytest.approx(expected, abs=1e-3)

@@ -9,7 +9,8 @@ from collections import Counter
 import numpy as np
 
 from evotrail.analytics.evidence.cohort import Cohort
-from evotrail.analytics.evidence.mining import Miner, adjusted
+from evotrail.analytics.evidence.mining import Miner
+from evotrail.analytics.evidence.significance import adjusted
 from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.analytics.trees.build import build_trees

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evotrail.analytics.arrays import Bools, Floats
+from evotrail.analytics.arrays import Bits, Bools, Floats, Ints, packed
 
 WORK_LIMIT = 20_000_000  # words of bits at one level of one gene's search
 TIE = 1e-9
-
-Bits = NDArray[np.uint64]
 
 
 class Network(NamedTuple):
@@ -19,9 +17,17 @@ class Network(NamedTuple):
     proven: Bools
 
 
+class _Words(NamedTuple):
+    """Patients as bits. In each word, a bit stands for `weights` patients with one genotype."""
+
+    present: Bits  # (gene, word)
+    absent: Bits
+    weights: NDArray[np.float32]
+
+
 def best_network(carried: Bools, assayed: Bools, poset: Bools, criterion: str) -> Network:
     """Maximises logL − k (aic) or logL − k/2 · ln n (bic), with k = Σ 2^parents."""
-    present, absent = _bits(carried), _bits(assayed & ~carried)
+    words = _words(carried, assayed)
     counts = np.arange(len(carried) + 1, dtype=float)
     x_log_x = counts * np.log(np.maximum(counts, 1))
     arcs = np.zeros_like(poset)
@@ -32,7 +38,7 @@ def best_network(carried: Bools, assayed: Bools, poset: Bools, criterion: str) -
     score = -float((losses + prices).sum())
     for child in np.flatnonzero(poset.any(axis=0)):
         (candidates,) = poset[:, child].nonzero()
-        search = _Search(present, absent, child, candidates, x_log_x)
+        search = _Search(words, child, candidates, x_log_x)
         gain, parents, proven[child] = search.run(losses[child], prices[child])
         arcs[parents, child] = True
         score += gain
@@ -44,19 +50,15 @@ class _Search:
     it. With complete data, that is the usual score less a constant."""
 
     def __init__(
-        self,
-        present: Bits,
-        absent: Bits,
-        child: np.intp,
-        candidates: NDArray[np.intp],
-        x_log_x: Floats,
+        self, words: _Words, child: np.intp, candidates: NDArray[np.intp], x_log_x: Floats
     ) -> None:
+        present, absent, self.weights = words
         self.x_log_x, self.candidates = x_log_x, candidates
         self.child, self.rows = present[child], present[child] | absent[child]
         self.splits = np.stack([present[candidates], absent[candidates]], axis=1) & self.rows
         self.complete = bool(((self.splits[:, 0] | self.splits[:, 1]) == self.rows).all())
         # A parent cannot add more to the likelihood than its own entropy.
-        sides = np.bitwise_count(self.splits).sum(axis=2)
+        sides = self._count(self.splits)
         self.worth = self._entropy(sides[:, 0], sides.sum(axis=1))
 
     def run(self, loss: float, price: float) -> tuple[float, list[int], bool]:
@@ -75,8 +77,10 @@ class _Search:
                 # Each parent of the best set pays for the half of the parameters that it adds.
                 useful = self.worth > price * 2 ** (size - 1)
                 promising = useful[sets].all(axis=1)
+                promising &= last < np.flatnonzero(useful).max(initial=-1)
                 if size > 2:
-                    promising &= self._ceiling(cells, useful, last, loss) - penalty > best + TIE
+                    ceiling = self._ceiling(cells[promising], useful, last[promising], loss)
+                    promising[promising] = ceiling - penalty > best + TIE
             row, last = np.nonzero(
                 promising[:, None] & useful & (np.arange(len(useful)) > last[:, None])
             )
@@ -96,8 +100,7 @@ class _Search:
         return best, parents, proven
 
     def _gains(self, cells: Bits) -> Floats:
-        totals = np.bitwise_count(cells).sum(axis=2, dtype=np.intp)
-        carriers = np.bitwise_count(cells & self.child).sum(axis=2, dtype=np.intp)
+        totals, carriers = self._count(cells), self._count(cells & self.child)
         before = self._entropy(carriers.sum(axis=1), totals.sum(axis=1))
         return np.asarray(before - self._entropy(carriers, totals).sum(axis=1))
 
@@ -106,16 +109,27 @@ class _Search:
         predicted perfectly."""
         later = np.bitwise_or.accumulate((self.splits[:, 0] * useful[:, None])[::-1])[::-1]
         untouched = cells & ~np.vstack([later[1:], later[:1] * 0])[last, None]
-        totals = np.bitwise_count(untouched).sum(axis=2, dtype=np.intp)
-        carriers = np.bitwise_count(untouched & self.child).sum(axis=2, dtype=np.intp)
+        totals, carriers = self._count(untouched), self._count(untouched & self.child)
         return np.asarray(loss - self._entropy(carriers, totals).sum(axis=1))
+
+    def _count(self, bits: Bits) -> Ints:
+        return (np.bitwise_count(bits).astype(np.float32) @ self.weights).astype(np.int64)
 
     def _entropy(self, part: NDArray[np.integer], whole: NDArray[np.integer]) -> Floats:
         return np.asarray(self.x_log_x[whole] - self.x_log_x[part] - self.x_log_x[whole - part])
 
 
-def _bits(matrix: Bools) -> Bits:
-    """(gene, word)."""
-    padded = np.zeros((matrix.shape[1], -(-len(matrix) // 64) * 64), dtype=bool)
-    padded[:, : len(matrix)] = matrix.T
-    return np.packbits(padded, axis=1).view(np.uint64)
+def _words(carried: Bools, assayed: Bools) -> _Words:
+    """A genotype gets a bit for each binary digit of its count, so large cohorts stay small."""
+    states = np.hstack([carried, assayed & ~carried])
+    octets = np.packbits(states, axis=1)
+    keys = np.ascontiguousarray(octets).view(f"V{octets.shape[1]}").ravel()
+    _, examples, counts = np.unique(keys, return_index=True, return_counts=True)
+    words, weights = [], []
+    for weight in 2 ** np.arange(int(counts.max(initial=1)).bit_length()):
+        own = states[examples[counts & weight > 0]].T
+        state, genotype = own.nonzero()
+        words.append(packed(state, genotype, own.shape))
+        weights += [weight] * words[-1].shape[1]
+    present, absent = np.split(np.hstack(words), 2)
+    return _Words(present, absent, np.array(weights, dtype=np.float32))

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
+from evotrail.analytics.arrays import is_among
 from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tally import Carriers
 from evotrail.model.patterns import BEFORE
@@ -31,9 +31,9 @@ class Cohort:
 
     def carriers(self, names: Sequence[str]) -> Carriers:
         holders = [self._holders.get(name, np.zeros((2, 0), dtype=np.int64)) for name in names]
-        rows = reduce(
-            lambda a, b: np.intersect1d(a, b, assume_unique=True), (own[0] for own in holders)
-        )
+        rows = min((own[0] for own in holders), key=len)
+        for others, _ in holders:
+            rows = rows[is_among(rows, others)]
         places = np.column_stack([own[1][np.searchsorted(own[0], rows)] for own in holders])
         return Carriers(
             self.matrices,

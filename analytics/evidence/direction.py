@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, gammaln
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.analytics.evidence.placement import SMALLEST_P
+from evotrail.analytics.evidence.tails import SMALLEST_P
 
 SIGNIFICANT = 0.05
 POOLED_SIGNIFICANT = 0.005  # among many studies, two can pass SIGNIFICANT by chance

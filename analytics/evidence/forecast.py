@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.genotypes import matrix_of
@@ -24,13 +25,13 @@ BASE_SD = 3.0  # an alteration's own rate
 class Forecast(NamedTuple):
     names: list[str]
     weights: Floats  # (feature, alteration)
+    patients: int  # whom it was learned from
 
-    def probabilities(self, given: Collection[str], impossible: Collection[str] = ()) -> Floats:
+    def probabilities(self, given: Collection[str]) -> Floats:
         """That each alteration is the next, if one of them follows."""
         present = np.isin(self.names, list(given))
-        closed = present | np.isin(self.names, list(impossible))
         scores = (_features(present[None]) @ self.weights)[0]
-        return np.asarray(np.exp(log_softmax(np.where(closed, -np.inf, scores))))
+        return np.asarray(softmax(np.where(present, -np.inf, scores)))
 
 
 def leaves(patient: Related, remaining: Collection[int]) -> list[int]:
@@ -65,7 +66,9 @@ def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -
         np.frombuffer(b"".join(key[n] for key in steps), bool).reshape(-1, len(names))
         for n in (0, 1)
     )
-    return Forecast(names, _fit(_features(states), options, np.array(list(steps.values()))))
+    with threadpool_limits(1):  # NumPy's and SciPy's threads would wait on each other
+        weights = fit(_features(states), options, np.array(list(steps.values())))
+    return Forecast(names, weights, len(chosen))
 
 
 def _peel(patient: Related, rng: np.random.Generator) -> Iterator[tuple[list[str], list[str], str]]:
@@ -92,20 +95,34 @@ def _features(present: Bools) -> Floats:
     return np.hstack([present, count == 0, np.log1p(count), np.ones_like(count)], dtype=float)
 
 
-def _fit(features: Floats, possible: Bools, events: Floats) -> Floats:
+def fit(features: Floats, possible: Bools, events: Floats) -> Floats:
+    """The most probable weights. `possible` and `events` are (step, alteration)."""
     shape = (features.shape[1], events.shape[1])
     precision = np.r_[np.full(shape[0] - 1, EFFECT_SD**-2), BASE_SD**-2][:, None]
-    # Scaling by each feature's use lets the optimiser take even steps.
-    scale = 1 / np.sqrt(precision + (events.sum(axis=1) @ features**2)[:, None] / shape[1])
+    observed, totals = features.T @ events, events.sum(axis=1)
+    excluded = np.where(possible, 0, -np.inf)
+    # Whitening each alteration's weights by their likely curvature lets the optimiser go straight.
+    curvatures = [
+        np.diag(precision[:, 0]) + (features[own > 0].T * own[own > 0]) @ features[own > 0]
+        for own in events.T
+    ]
+    whitening = np.linalg.inv(np.linalg.cholesky(curvatures))
+
+    def weights_of(flat: Floats) -> Floats:
+        return (flat.reshape(shape[1], 1, -1) @ whitening)[:, 0].T
 
     def loss(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(shape) * scale
-        log_p = log_softmax(np.where(possible, features @ weights, -1e9), axis=1)
-        gradient = features.T @ (np.exp(log_p) * events.sum(axis=1, keepdims=True) - events)
-        value = (precision * weights**2).sum() / 2 - (events * log_p).sum()
-        return float(value), ((gradient + precision * weights) * scale).ravel()
+        weights = weights_of(flat)
+        odds = features @ weights
+        odds += excluded
+        highest = odds.max(axis=1)
+        odds -= highest[:, None]
+        sums = np.exp(odds, out=odds).sum(axis=1)
+        expected = (features.T * (totals / sums)) @ odds
+        value = totals @ (highest + np.log(sums))
+        value += (weights * (precision * weights / 2 - observed)).sum()
+        gradient = expected - observed + precision * weights
+        return float(value), (whitening @ gradient.T[:, :, None]).ravel()
 
-    found = minimize(
-        loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"ftol": 1e-8}
-    )
-    return np.asarray(found.x.reshape(shape) * scale)
+    start = np.zeros(shape).ravel()
+    return weights_of(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-11}).x)

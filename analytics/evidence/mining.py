@@ -1,4 +1,4 @@
-"""Finds the complete patterns that recur, and controls the error rate by permutation."""
+"""Finds the complete patterns that recur, in a cohort and in its shuffles."""
 
 from collections.abc import Iterator
 from math import comb
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evotrail.analytics.arrays import Bools, Floats, Ints
+from evotrail.analytics.arrays import Floats, Ints, is_among
 from evotrail.analytics.evidence.cohort import Cohort
-from evotrail.analytics.evidence.placement import Codes, log_upper_tail, shape_of
+from evotrail.analytics.evidence.placement import Codes
+from evotrail.analytics.evidence.significance import Test, Tester
 from evotrail.model import limits
 from evotrail.model.patterns import UNCERTAIN, Pattern
 
@@ -22,13 +23,12 @@ class _Level(NamedTuple):
     genes: Ints  # (pattern, member)
     relations: Codes  # (pattern, member, member)
     support: Ints
-    identity: Ints  # of the genes and their relations
     supporters: Ints
 
 
 class Miner:
     def __init__(self, cohort: Cohort) -> None:
-        self._cohort = cohort
+        self._matrices = cohort.matrices
         placed = [patient.placed for patient in cohort.patients]
         self._names = sorted({name for own in placed for name in own})
         number = {name: gene for gene, name in enumerate(self._names)}
@@ -42,27 +42,23 @@ class Miner:
         sizes = np.array(list(map(len, placed)), dtype=np.int64)
         self._start, self._end = sizes.cumsum() - sizes, sizes.cumsum()
         largest = {size: _largest_pattern(size) for size in set(sizes.tolist())}
-        self._largest = np.array([largest[size] for size in sizes.tolist()])
+        self._largest = np.array([largest[size] for size in sizes.tolist()], dtype=np.int64)
         self.limited = int((self._largest < np.minimum(sizes, limits.PATTERN_SIZE)).sum())
 
         rng = np.random.default_rng(0)
         self._gene_keys, self._patient_keys = (
             rng.integers(1 << 62, size=n) for n in (len(number), len(placed))
         )
-        self._chances: dict[str, Floats] = {}
-        self._log_ps: dict[tuple[int, int], float] = {}
-        self._tails: dict[tuple[bytes, str, int], float] = {}
+        self._tester = Tester(self._matrices, self._patient, self._gene, self._largest)
 
     def observed(self) -> tuple[list[Pattern], Floats]:
         """The patterns, and their log p-values."""
-        patterns, log_ps = [], []
-        for level in self._closed(self._place):
-            log_ps += self._test(level)
-            patterns += [
-                Pattern(tuple(self._names[gene] for gene in genes), relations.tobytes().decode())
-                for genes, relations in zip(level.genes.tolist(), level.relations, strict=True)
-            ]
-        return patterns, np.array(log_ps)
+        tests = self._tests(self._place)
+        patterns = [
+            Pattern(tuple(self._names[gene] for gene in genes), relations)
+            for genes, relations, _ in tests
+        ]
+        return patterns, np.array(self._tester.log_ps(tests))
 
     def sitting_out(self, rows: Ints, size: int) -> int:
         """How many of these patients have too many drivers for patterns of this size."""
@@ -71,8 +67,16 @@ class Miner:
     def shuffled(self, rng: np.random.Generator) -> Floats:
         """The log p-values after each patient's drivers are shuffled over its matrix."""
         order = np.argsort(self._patient + rng.random(len(self._patient)) / 2)
-        levels = self._closed(order - self._start[self._patient])
-        return np.array([log_p for level in levels for log_p in self._test(level)], dtype=float)
+        return np.array(self._tester.log_ps(self._tests(order - self._start[self._patient])))
+
+    def _tests(self, place: Ints) -> list[Test]:
+        tests: list[Test] = []
+        for level in self._closed(place):
+            text, cells = level.relations.tobytes().decode(), level.genes.shape[1] ** 2
+            relations = (text[first : first + cells] for first in range(0, len(text), cells))
+            genes = map(tuple, level.genes.tolist())
+            tests += zip(genes, relations, level.support.tolist(), strict=True)
+        return tests
 
     def _closed(self, place: Ints) -> Iterator[_Level]:
         """Leaves out a pattern that a larger one with the same supporters holds."""
@@ -83,11 +87,11 @@ class Miner:
                 continue
             keys, larger_keys = self._gene_keys[level.genes], self._gene_keys[larger.genes]
             within = (larger_keys.sum(axis=1) + larger.supporters)[:, None] - larger_keys
-            kept: Bools = ~np.isin(keys.sum(axis=1) + level.supporters, within)
+            kept = ~is_among(keys.sum(axis=1) + level.supporters, np.sort(within, axis=None))
             yield _Level(*(own[kept] for own in level))  # type: ignore[arg-type]
 
     def _levels(self, place: Ints) -> Iterator[_Level]:
-        relation = self._cohort.matrices.relation
+        relation = self._matrices.relation
         members = np.arange(len(place))[:, None]  # (occurrence, member), as entries
         identity = self._gene_keys[self._gene]
         for size in range(2, limits.PATTERN_SIZE + 1):
@@ -101,44 +105,28 @@ class Miner:
             for column in found.T:
                 identity = (identity ^ (identity >> 31)) * 3935559000370003845 + column
 
-            keys, first, pattern, support = np.unique(identity, True, True, True)
-            recurrent = (support >= FEWEST_PATIENTS) & (found[first] != ord(UNCERTAIN)).all(axis=1)
+            _, pattern, support = np.unique(identity, return_inverse=True, return_counts=True)
+            example = np.empty(len(support), dtype=np.int64)
+            example[pattern] = np.arange(len(pattern))
+            recurrent = (support >= FEWEST_PATIENTS) & (found[example] != ord(UNCERTAIN)).all(
+                axis=1
+            )
             if not recurrent.any():
                 return
-            supporters = np.zeros(len(keys), dtype=np.int64)
+            supporters = np.zeros(len(support), dtype=np.int64)
             np.add.at(supporters, pattern, self._patient_keys[patient])
-            members, first = np.column_stack([members, added]), first[recurrent]
-            places = place[members[first]]
-            matrices = relation(patient[first, None, None], places[:, :, None], places[:, None, :])
+            members, example = np.column_stack([members, added]), example[recurrent]
+            places = place[members[example]]
+            matrices = relation(
+                patient[example, None, None], places[:, :, None], places[:, None, :]
+            )
             yield _Level(
-                self._gene[members[first]],
+                self._gene[members[example]],
                 matrices,
                 support[recurrent],
-                keys[recurrent],
                 supporters[recurrent],
             )
             members, identity = members[recurrent[pattern]], identity[recurrent[pattern]]
-
-    def _test(self, level: _Level) -> list[float]:
-        keys = list(zip(level.identity.tolist(), level.support.tolist(), strict=True))
-        for number, key in enumerate(keys):
-            if key not in self._log_ps:
-                shape = shape_of(level.relations[number].tobytes().decode())
-                self._log_ps[key] = self._log_p(level.genes[number], shape, key[1])
-        return [self._log_ps[key] for key in keys]
-
-    def _log_p(self, genes: Ints, shape: str, support: int) -> float:
-        """Shuffling changes neither a pattern's carriers nor their chances, so this is kept."""
-        key = (genes.tobytes(), shape, support)
-        if key not in self._tails:
-            if shape not in self._chances:
-                self._chances[shape] = self._cohort.matrices.chances(shape) * (
-                    self._largest >= len(genes)
-                )
-            carriers = self._cohort.carriers([self._names[gene] for gene in genes])
-            rows = carriers.rows[(carriers.places >= 0).all(axis=1)]
-            self._tails[key] = round(log_upper_tail(self._chances[shape][rows], support), 9)
-        return self._tails[key]
 
 
 def _largest_pattern(drivers: int) -> int:
@@ -146,17 +134,3 @@ def _largest_pattern(drivers: int) -> int:
     return next(
         (size - 1 for size in sizes if comb(drivers, size) > SUBSETS_PER_PATIENT), sizes[-1]
     )
-
-
-def adjusted(log_ps: Floats, shuffles: list[Floats]) -> tuple[Floats, Floats]:
-    """Westfall and Young's family-wise p-values, and the false discovery rate at each p."""
-    minima = np.sort([own.min(initial=1) for own in shuffles])
-    family = (1 + np.searchsorted(minima, log_ps, "right")) / (1 + len(shuffles))
-    ordered = np.sort(log_ps)
-    expected = (1 + np.searchsorted(np.sort(np.concatenate(shuffles)), ordered, "right")) / (
-        1 + len(shuffles)
-    )
-    rates = np.minimum.accumulate((expected / np.searchsorted(ordered, ordered, "right"))[::-1])[
-        ::-1
-    ]
-    return family, np.minimum(rates, 1)[np.searchsorted(ordered, log_ps)]

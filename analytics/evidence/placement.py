@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isqrt, perm
 
 import numpy as np
@@ -11,7 +12,6 @@ from evotrail.analytics.arrays import Floats
 from evotrail.model.patterns import FREE, SAME
 
 WORK_LIMIT = 4_000_000  # partial matches × drivers; past it, a random share of them stands for all
-SMALLEST_P = 1e-300
 
 Codes = NDArray[np.uint8]
 
@@ -30,6 +30,7 @@ class Matrices:
         self.cells = codes("".join(distinct))
         self.starts = (self.sizes**2).cumsum() - self.sizes**2
         self.estimated = False
+        self._chances: dict[str, tuple[Floats, NDArray[np.integer]]] = {}
         by_size = defaultdict(list)
         for text, number in distinct.items():
             by_size[isqrt(len(text))].append((number, text))
@@ -47,12 +48,20 @@ class Matrices:
 
     def chances(self, pattern: str) -> Floats:
         """For each patient: the share of ordered choices of its drivers that match."""
-        size = isqrt(len(pattern))
-        shares = np.zeros(len(self.sizes))
-        for numbers, stack in self._stacks:
-            if stack.shape[1] >= size:
-                shares[numbers] = self._matches(stack, pattern, size) / perm(stack.shape[1], size)
-        return np.asarray(np.minimum(shares, 1)[self.of])
+        distinct, of_matrix = self.distinct_chances(shape_of(pattern))
+        return distinct.take(of_matrix[self.of])
+
+    def distinct_chances(self, shape: str) -> tuple[Floats, NDArray[np.integer]]:
+        """The values that those chances take, and which of them each matrix has."""
+        if shape not in self._chances:
+            size = isqrt(len(shape))
+            shares = np.zeros(len(self.sizes))
+            for numbers, stack in self._stacks:
+                if stack.shape[1] >= size:
+                    shares[numbers] = self._matches(stack, shape, size) / perm(stack.shape[1], size)
+            distinct, which = np.unique(np.minimum(shares, 1), return_inverse=True)
+            self._chances[shape] = distinct, which.astype(np.min_scalar_type(len(distinct)))
+        return self._chances[shape]
 
     def _matches(self, stack: Codes, pattern: str, size: int) -> Floats:
         count, drivers, _ = stack.shape
@@ -73,48 +82,10 @@ class Matrices:
         return np.asarray(np.bincount(matrix, fits.sum(axis=1), count) * weight)
 
 
+@lru_cache(100_000)
 def shape_of(pattern: str) -> str:
     """The pattern with its members sorted by their relations, so that like shapes mostly agree."""
     size = isqrt(len(pattern))
     rows = [pattern[a * size :][:size] for a in range(size)]
     order = sorted(range(size), key=lambda a: (rows[a].count(SAME), sorted(rows[a])))
     return "".join(rows[a][b] for a in order for b in order)
-
-
-def log_upper_tail(chances: Floats, support: int) -> float:
-    """The Poisson-binomial log P(sum ≥ support), exact however small.
-
-    The chances are tilted until `support` is their mean, where a Fourier transform is accurate.
-    """
-    p, counts = np.unique(chances[(chances > 0) & (chances < 1)], return_counts=True)
-    support -= int((chances >= 1).sum())
-    total = int(counts.sum())
-    if support <= 0:
-        return 0.0
-    if support >= total:
-        return float(counts @ np.log(p))
-    odds, tilt = p / (1 - p), 0.0
-    for _ in range(100):
-        tilted = 1 / (1 + np.exp(-tilt) / odds)
-        shortfall, variance = support - counts @ tilted, counts @ (tilted * (1 - tilted))
-        if shortfall <= 0.5 * variance**0.5 + 0.1:
-            break
-        tilt += min(1, shortfall / variance)
-
-    mean = round(support - shortfall)
-    points = min(total + 1, 2 * int(8 * variance**0.5) + 41)
-    angles = np.exp(-2j * np.pi / points * np.arange(points // 2 + 1))
-    factors = 1 + tilted[:, None] * (angles - 1)
-    mass = np.fft.irfft(np.exp(counts @ np.log(factors + 1e-300)), points)
-    window = (
-        np.arange(total + 1)
-        if points > total
-        else np.arange(mean - points // 2, mean + points // 2 + 1)
-    )
-    sums = window[(window >= support) & (window <= total)]
-    tail = mass[sums % points] @ np.exp(-tilt * (sums - support))
-    return min(0.0, float(np.log(tail) - tilt * support + counts @ np.log1p(p * np.expm1(tilt))))
-
-
-def p_of(log_p: float) -> float:
-    return max(SMALLEST_P, float(np.exp(log_p)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence import direction
-from evotrail.analytics.evidence.placement import log_upper_tail, p_of
+from evotrail.analytics.evidence.tails import log_upper_tails, p_of, terms_of
 from evotrail.analytics.evidence.tally import (
     OUTCOMES,
     REVERSE,
@@ -32,10 +32,12 @@ def directions(found: Tally, carriers: Carriers, units: list[str]) -> tuple[Ints
     return forward, backward, direction.status(forward, backward, *pairs)
 
 
-def chances_of(pattern: Pattern, found: Tally, carriers: Carriers) -> Floats:
-    """Each carrier's chance of showing the pattern, under random placement."""
+def log_ps_of(pattern: Pattern, found: Tally, carriers: Carriers, sets: list[Ints]) -> Floats:
+    """Against random placement, in each set of the carriers."""
     chances = carriers.matrices.chances(pattern.relations)[carriers.rows]
-    return np.where(found.outcome == UNPLACED, 0, chances)
+    chances = np.where(found.outcome == UNPLACED, 0, chances)
+    supports = np.array([(found.outcome[own] == SUPPORTING).sum() for own in sets])
+    return log_upper_tails(terms_of([chances[own] for own in sets]), supports)
 
 
 def evidence_rows(
@@ -47,11 +49,16 @@ def evidence_rows(
     counted: Ints,
 ) -> list[dict[str, Any]]:
     """`assayed` are each unit's patients, and `counted` those of them who count when pooled."""
-    chances = chances_of(pattern, found, carriers)
+    by_unit = np.split(
+        carriers.unit.argsort(kind="stable"),
+        np.bincount(carriers.unit, minlength=len(units)).cumsum()[:-1],
+    )
+    sets = [*by_unit, np.flatnonzero(carriers.counted)]
+    log_ps = log_ps_of(pattern, found, carriers, sets)
     has_order = len(found.forward) > 0
 
-    def row(name: str, patients: int, members: Ints) -> dict[str, Any]:
-        outcome, single = found.outcome[members], carriers.single_biopsy[members]
+    def row(name: str, patients: int, number: int) -> dict[str, Any]:
+        outcome, single = found.outcome[sets[number]], carriers.single_biopsy[sets[number]]
         counts = np.bincount(outcome, minlength=len(OUTCOMES))
         singles = np.bincount(outcome[single], minlength=len(OUTCOMES))
         forward, backward = counts[SUPPORTING], counts[REVERSE]
@@ -66,7 +73,7 @@ def evidence_rows(
         undecided = counts[UNPLACED] + counts[OUTCOMES.index("uncertain")]
         if not (forward + backward if has_order else len(outcome) - undecided):
             return result | {"status": "not informative"}
-        result["p"] = p_of(log_upper_tail(chances[members], int(forward)))
+        result["p"] = p_of(log_ps[number])
         if has_order:
             low, high = direction.exact_interval(forward, backward)
             result |= {
@@ -77,18 +84,12 @@ def evidence_rows(
             result["p_direction"] = float(direction.sign_test(forward, backward))
         return result
 
-    by_unit = np.split(
-        carriers.unit.argsort(kind="stable"),
-        np.bincount(carriers.unit, minlength=len(units)).cumsum()[:-1],
-    )
     rows = [
-        row(name, int(assayed[unit]), by_unit[unit])
+        row(name, int(assayed[unit]), unit)
         | {"counted_elsewhere": int(assayed[unit] - counted[unit])}
         for unit, name in enumerate(units)
     ]
-    pooled = row(POOLED, int(counted.sum()), np.flatnonzero(carriers.counted)) | {
-        "counted_elsewhere": 0
-    }
+    pooled = row(POOLED, int(counted.sum()), -1) | {"counted_elsewhere": 0}
     if pooled["p"] is not None:
         forward, backward, pooled["status"] = directions(found, carriers, units)
         if has_order:

@@ -58,11 +58,7 @@ class Forecasting(Base):
         forecast = learn(patients, panels, also=given)
         if omitted := len(placed.difference(forecast.names)):
             log.info("The forecast leaves out %s.", plural(omitted, "rarer driver"))
-        log.info(
-            "A research tool, learned from %s.",
-            plural(sum(bool(own.placed) for own in patients), "patient"),
-        )
-
+        log.info("A research tool, learned from %s.", plural(forecast.patients, "patient"))
         after = Counter(name for own in patients for name in _following(own, given))
         together = Counter(
             name for own in patients if set(given) <= set(own.drivers) for name in own.drivers

@@ -42,9 +42,10 @@ class Mining(Base):
         """The recurrent patterns, by p. Only those significant family-wise, unless `all`."""
         from evotrail.analytics.evidence.cohort import Cohort  # SciPy is slow to import
         from evotrail.analytics.evidence.direction import sign_test
-        from evotrail.analytics.evidence.mining import Miner, adjusted
-        from evotrail.analytics.evidence.placement import log_upper_tail, p_of
-        from evotrail.analytics.evidence.summary import chances_of, directions
+        from evotrail.analytics.evidence.mining import Miner
+        from evotrail.analytics.evidence.significance import adjusted
+        from evotrail.analytics.evidence.summary import directions, log_ps_of
+        from evotrail.analytics.evidence.tails import p_of
         from evotrail.analytics.evidence.tally import SUPPORTING, tally
         from evotrail.analytics.parallel import run_rounds
 
@@ -101,7 +102,7 @@ class Mining(Base):
             )
             log_p = log_ps[number]
             if sat_out := miner.sitting_out(carriers.rows, len(pattern.names)):
-                log_p = log_upper_tail(chances_of(pattern, found, carriers), int(forward.sum()))
+                (log_p,) = log_ps_of(pattern, found, carriers, [np.arange(len(carriers.rows))])
             tests = [p_of(log_p), family[number], rates[number], p_direction]
             rows.append((log_p, str(pattern), *counts, *tests, status, sat_out))
         return pd.DataFrame([row[1:] for row in sorted(rows)], columns=_COLUMNS)

@@ -1,0 +1,80 @@
+"""The p-values of mined patterns, and their adjustment by permutation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from evotrail.analytics.arrays import Floats, Ints, packed
+from evotrail.analytics.evidence.placement import Matrices, shape_of
+from evotrail.analytics.evidence.tails import Terms, log_upper_tails
+from evotrail.model import limits
+
+WORDS_AT_ONCE = 200_000  # patterns × words of patients' bits
+MOST_KEPT = 1_000_000  # p-values
+
+Test = tuple[tuple[int, ...], str, int]  # a pattern's genes and relations, and its support
+
+
+class Tester:
+    """Shuffling changes neither a pattern's carriers nor their chances, so p-values are kept."""
+
+    def __init__(self, matrices: Matrices, patient: Ints, gene: Ints, largest: Ints) -> None:
+        """Each `patient` has that `gene` placed. `largest` is each patient's largest pattern."""
+        self._matrices = matrices
+        self._holders = packed(gene, patient, (gene.max(initial=0) + 1, len(largest)))
+        sizes, patients = np.nonzero(np.arange(limits.PATTERN_SIZE + 1)[:, None] <= largest)
+        self._taking_part = packed(sizes, patients, (limits.PATTERN_SIZE + 1, len(largest)))
+        self._log_ps: dict[Test, float] = {}
+
+    def log_ps(self, tests: list[Test]) -> list[float]:
+        if len(self._log_ps) > MOST_KEPT:
+            self._log_ps.clear()
+        tests = [(genes, shape_of(relations), support) for genes, relations, support in tests]
+        new = defaultdict(list)
+        for test in tests:
+            if test not in self._log_ps:
+                new[test[1]].append(test)
+        if new:
+            ordered = [test for own in new.values() for test in own]
+            terms = Terms(*map(np.concatenate, zip(*self._terms(new), strict=True)))
+            found = log_upper_tails(terms, np.array([support for *_, support in ordered]))
+            self._log_ps.update(zip(ordered, found.round(9).tolist(), strict=True))
+        return [self._log_ps[test] for test in tests]
+
+    def _terms(self, by_shape: dict[str, list[Test]]) -> Iterator[Terms]:
+        """Counts each pattern's carriers by their chance of showing it."""
+        done = 0
+        for shape, tests in by_shape.items():
+            chances, of_matrix = self._matrices.distinct_chances(shape)
+            step = max(1, WORDS_AT_ONCE // max(self._holders.shape[1], len(chances)))
+            for first in range(0, len(tests), step):
+                genes = np.array([genes for genes, *_ in tests[first : first + step]])
+                pattern, patient = self._carriers(genes)
+                counts = np.bincount(pattern * len(chances) + of_matrix[self._matrices.of[patient]])
+                (cells,) = counts.nonzero()
+                yield Terms(
+                    done + cells // len(chances), chances[cells % len(chances)], counts[cells]
+                )
+                done += len(genes)
+
+    def _carriers(self, genes: Ints) -> tuple[Ints, Ints]:
+        """Pairs of a row of `genes`, and a patient who has them all."""
+        words = np.bitwise_and.reduce(self._holders[genes.T])
+        words = (words & self._taking_part[genes.shape[1]]).ravel()
+        used = np.flatnonzero(words != 0)
+        bits = np.flatnonzero(np.unpackbits(words[used].view(np.uint8)).view(bool))
+        row, word = np.divmod(used, self._holders.shape[1])
+        return row[bits >> 6], 64 * word[bits >> 6] + (bits & 63)
+
+
+def adjusted(log_ps: Floats, shuffles: list[Floats]) -> tuple[Floats, Floats]:
+    """Westfall and Young's family-wise p-values, and the false discovery rate at each p."""
+    minima = np.sort([own.min(initial=1) for own in shuffles])
+    family = (1 + np.searchsorted(minima, log_ps, "right")) / (1 + len(shuffles))
+    ordered = np.sort(log_ps)
+    below = np.searchsorted(np.sort(np.concatenate(shuffles)), ordered, "right")
+    expected = (1 + below) / (1 + len(shuffles))
+    rates = expected / np.searchsorted(ordered, ordered, "right")
+    rates = np.minimum.accumulate(rates[::-1])[::-1]
+    return family, np.minimum(rates, 1)[np.searchsorted(ordered, log_ps)]

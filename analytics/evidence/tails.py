@@ -1,0 +1,100 @@
+"""Upper tails of Poisson-binomial sums, many at once, and exact however small.
+
+The chances are tilted until the support is their mean, where a Fourier transform is accurate.
+No sum's result depends on the others in its batch.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evotrail.analytics.arrays import Bools, Floats, Ints
+
+SMALLEST_P = 1e-300
+CELLS_AT_ONCE = 200_000  # terms × frequencies
+
+
+class Terms(NamedTuple):
+    """In sum number `owner`, so many `patients` have this `chance`. A sum's terms are adjacent."""
+
+    owner: Ints
+    chance: Floats
+    patients: Ints
+
+    def of(self, sums: Bools) -> "Terms":
+        """The chosen sums, numbered anew."""
+        kept = sums[self.owner]
+        return Terms((sums.cumsum() - 1)[self.owner[kept]], self.chance[kept], self.patients[kept])
+
+    def total(self, values: Floats | Bools, sums: int) -> Floats:
+        return np.asarray(np.bincount(self.owner, self.patients * values, sums), dtype=float)
+
+
+def terms_of(sums: Sequence[Floats]) -> Terms:
+    """From each patient's chance in each sum."""
+    chances, counts = zip(*(np.unique(own, return_counts=True) for own in sums), strict=True)
+    owner = np.repeat(np.arange(len(sums)), list(map(len, chances)))
+    return Terms(owner, np.concatenate(chances), np.concatenate(counts))
+
+
+def p_of(log_p: float) -> float:
+    return max(SMALLEST_P, float(np.exp(log_p)))
+
+
+def log_upper_tails(terms: Terms, supports: Ints) -> Floats:
+    """For each sum, log P(sum ≥ its support)."""
+    sums = len(supports)
+    needed = supports - terms.total(terms.chance >= 1, sums).astype(np.int64)
+    unsure = (terms.chance > 0) & (terms.chance < 1)
+    terms = Terms(terms.owner[unsure], terms.chance[unsure], terms.patients[unsure])
+    patients = terms.total(terms.chance > 0, sums).astype(np.int64)
+    log_ps = np.where(needed > 0, terms.total(np.log(terms.chance), sums), 0.0)
+    between = (needed > 0) & (needed < patients)
+    if between.any():
+        log_ps[between] = _by_tilting(terms.of(between), needed[between], patients[between])
+    return log_ps
+
+
+def _by_tilting(terms: Terms, needed: Ints, patients: Ints) -> Floats:
+    sums = len(needed)
+    odds, tilt = terms.chance / (1 - terms.chance), np.zeros(sums)
+    for _ in range(100):
+        tilted = 1 / (1 + np.exp(-tilt)[terms.owner] / odds)
+        mean, variance = terms.total(tilted, sums), terms.total(tilted * (1 - tilted), sums)
+        short = needed - mean > 0.5 * np.sqrt(variance) + 0.1
+        if not short.any():
+            break
+        tilt += short * np.minimum(1, (needed - mean) / variance)
+
+    # Eight standard deviations each way hold all the mass. Sums share a few widths.
+    reaches = np.minimum(patients / 2, 8 * np.sqrt(variance) + 20)
+    reaches = 2 ** np.ceil(np.log2(np.maximum(reaches, 8))).astype(np.int64)
+    tails = np.empty(sums)
+    for reach in set(reaches.tolist()):
+        own, points = reaches == reach, 2 * reach + 1
+        first = np.where(patients[own] < points, 0, np.rint(mean[own]).astype(np.int64) - reach)
+        window = first[:, None] + np.arange(points)
+        mass = _masses(terms._replace(chance=tilted).of(own), points)
+        beyond = window - needed[own, None]
+        inside = (beyond >= 0) & (window <= patients[own, None])
+        weights = inside * np.exp(-tilt[own, None] * np.maximum(beyond, 0))
+        tails[own] = (np.take_along_axis(mass, window % points, axis=1) * weights).sum(axis=1)
+    untilted = terms.total(np.log1p(terms.chance * np.expm1(tilt)[terms.owner]), sums)
+    return np.asarray(np.minimum(0, np.log(tails) - tilt * needed + untilted))
+
+
+def _masses(terms: Terms, points: int) -> Floats:
+    """Each sum's distribution, wrapped around `points` values."""
+    angles = -2 * np.pi / points * np.arange(points // 2 + 1)
+    starts = np.flatnonzero(np.diff(terms.owner, prepend=-1))
+    chance, count = terms.chance, terms.patients
+    spectrum = np.empty((len(angles), len(starts)), dtype=complex)
+    step = max(1, CELLS_AT_ONCE // len(chance))
+    for first in range(0, len(angles), step):
+        angle = angles[first : first + step, None]
+        real, imaginary = 1 + chance * (np.cos(angle) - 1), chance * np.sin(angle)
+        size = np.add.reduceat(count / 2 * np.log(real**2 + imaginary**2), starts, axis=1)
+        turn = np.add.reduceat(count * np.arctan2(imaginary, real), starts, axis=1)
+        spectrum[first : first + step] = np.exp(size + 1j * turn)
+    return np.fft.irfft(spectrum.T, points)
