@@ -1,5 +1,6 @@
 """Work on a Dask cluster."""
 
+import logging
 import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -14,28 +15,39 @@ from evotrail.model.errors import InputError, ServerError, require
 S = TypeVar("S")
 T = TypeVar("T")
 
-PATIENCE = 20  # seconds, for the scheduler and for a first worker
+PATIENCE = 20  # seconds, for the scheduler and for a worker
 
 
-def thread_count(scheduler: str) -> int:
-    with _client(scheduler) as client:
-        return max(1, sum(client.nthreads().values()))
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._await_worker()
+        ours = version("evotrail")
+        theirs = client.run(version, "evotrail", on_error="return").values()
+        require(all(own == ours for own in theirs), f"Every Dask worker needs evotrail {ours}.")
+        self.size = max(1, sum(client.nthreads().values()))
 
-
-def spread(work: Callable[[S], T], items: Sequence[S], scheduler: str) -> Iterator[T]:
-    with _client(scheduler) as client, warnings.catch_warnings():
+    def spread(self, work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
         import cloudpickle
 
-        warnings.filterwarnings("ignore", "Sending large graph")
-        # As a task's result, not scattered, so that it outlives the worker that holds it.
-        shared = client.submit(bytes, cloudpickle.dumps(work), pure=False)
-        packed = list(map(pickle.dumps, items))  # Dask would rebuild what is inside them
-        for future in client.map(_apply, [shared] * len(items), packed, pure=False):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # As a task's result, not scattered, so that it outlives the worker that holds it.
+            shared = self._client.submit(bytes, cloudpickle.dumps(work), pure=False)
+            packed = list(map(pickle.dumps, items))  # Dask would rebuild what is inside them
+            futures = self._client.map(_apply, [shared] * len(items), packed, pure=False)
+        for future in futures:
             while not future.done():
-                client.wait_for_workers(1, timeout=PATIENCE)  # or it would wait for ever
+                self._await_worker()  # or it would wait for ever
                 with suppress(TimeoutError):
                     future.exception(timeout=1)
             yield future.result()
+
+    def _await_worker(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError as error:
+            raise TimeoutError(f"It has had no worker for {PATIENCE} seconds.") from error
 
 
 def _apply(work: bytes, item: bytes) -> Any:
@@ -44,7 +56,7 @@ def _apply(work: bytes, item: bytes) -> Any:
 
 
 @contextmanager
-def _client(scheduler: str) -> Iterator[Any]:
+def connected(scheduler: str) -> Iterator[Cluster]:
     require(find_spec("distributed"), '--scheduler needs Dask. In a clone: pip install ".[dask]"')
     import distributed
 
@@ -53,16 +65,19 @@ def _client(scheduler: str) -> Iterator[Any]:
             client = distributed.Client(scheduler, timeout=PATIENCE, set_as_default=False)
         except ValueError as error:
             raise InputError(f"--scheduler must look like tcp://host:8786. {error}") from error
-        with client:
-            client.wait_for_workers(1, timeout=PATIENCE)
-            ours = version("evotrail")
-            theirs = client.run(version, "evotrail", on_error="return").values()
-            require(
-                all(own == ours for own in theirs),
-                f"Every worker of {scheduler} needs evotrail {ours}.",
-            )
-            yield client
+        with _quiet(logging.getLogger("distributed.client")), client:
+            yield Cluster(client)
     except (OSError, CancelledError, distributed.KilledWorker) as error:
         raise ServerError(
             f"The Dask cluster at {scheduler} failed; nothing was stored. {error}"
         ) from error
+
+
+@contextmanager
+def _quiet(log: logging.Logger) -> Iterator[None]:
+    """A failure reaches us as an error, and Dask would also log its tracebacks."""
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled

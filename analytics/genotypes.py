@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Bools
-from evotrail.model.runs import Genotype, Panels
+from evotrail.model.cohorts import Genotype, Panels
 from evotrail.model.selection import Related
 
 WIDELY = 0.8

@@ -10,7 +10,7 @@ import numpy as np
 from evotrail.model.people import IMPLIED, Link, Record, Rule
 
 COMPARED = 200  # equal ids, and other patients, in the test of agreement
-SIGNIFICANT = 1e-3
+BEYOND_CHANCE = 1e-3
 FAR_BETTER = 1 / 3  # of the way from chance agreement to full agreement
 ENOUGH_TO_REFUTE = 5  # equal ids
 
@@ -27,7 +27,7 @@ def same_people(
     identical = len(ours) == len(theirs) == len(equal) and all(
         ours[n].hash == theirs[n].hash for n in equal
     )
-    if identical or (p < SIGNIFICANT and gain > FAR_BETTER):
+    if identical or (p < BEYOND_CHANCE and gain > FAR_BETTER):
         found = dict.fromkeys(equal, "the studies' equal ids agree")
     else:
         refuted = len(equal) >= ENOUGH_TO_REFUTE and gain <= FAR_BETTER

@@ -4,6 +4,7 @@ import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from tqdm.auto import tqdm
 
 from evotrail.analytics import cluster
 from evotrail.model.errors import ServerError
-from evotrail.model.runs import Workers
+from evotrail.model.workers import Workers
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -29,17 +30,16 @@ def run_rounds(
 ) -> list[T]:
     """By default it takes all cores, if the first rounds show that to be worthwhile."""
     seeds = np.random.SeedSequence(seed).spawn(rounds)
-    with _progress(rounds, label) as progress:
+    with _pool(workers) as pool, _progress(rounds, label) as progress:
         results = _run(one_round, seeds[:1])  # fills caches, which the workers then inherit
         start = time.perf_counter()
         results += _run(one_round, seeds[1:2])
         if workers == Workers() and (time.perf_counter() - start) * (rounds - 2) < WORTH_WORKERS:
-            workers = Workers(jobs=1)
+            pool = _Processes(1)
         progress.update(len(results))
-
-        size = max(1, -(-(rounds - 2) // (worker_count(workers) * BATCHES_PER_WORKER)))
+        size = max(1, -(-(rounds - 2) // (pool.size * BATCHES_PER_WORKER)))
         batches = [seeds[first : first + size] for first in range(2, rounds, size)]
-        for batch in _spread(partial(_run, one_round), batches, workers):
+        for batch in pool.spread(partial(_run, one_round), batches):
             results += batch
             progress.update(len(batch))
     return results
@@ -49,26 +49,29 @@ def run_parts(
     one_part: Callable[[S, Workers], T], parts: Sequence[S], workers: Workers, label: str
 ) -> list[T]:
     """A worker takes whole parts if there are enough. If not, each part gets all the workers."""
-    if len(parts) < max(2, min(worker_count(workers), ENOUGH_PARTS)):
-        return [one_part(part, workers) for part in parts]
-    results = _spread(lambda part: one_part(part, Workers(jobs=1)), parts, workers)
-    return list(_progress(len(parts), label, results))
+    with _pool(workers) as pool:
+        if len(parts) >= max(2, min(pool.size, ENOUGH_PARTS)):
+            results = pool.spread(lambda part: one_part(part, Workers(jobs=1)), parts)
+            return list(_progress(len(parts), label, results))
+    return [one_part(part, workers) for part in parts]
 
 
-def worker_count(workers: Workers) -> int:
+class _Processes:
+    def __init__(self, jobs: int) -> None:
+        self.size = int(effective_n_jobs(jobs))
+
+    def spread(self, work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
+        try:
+            yield from Parallel(self.size, return_as="generator")(map(delayed(work), items))
+        except BrokenProcessPool as error:
+            message = "A worker was killed, perhaps for memory. Try fewer --jobs."
+            raise ServerError(message) from error
+
+
+def _pool(workers: Workers) -> AbstractContextManager[_Processes | cluster.Cluster]:
     if workers.scheduler:
-        return cluster.thread_count(workers.scheduler)
-    return int(effective_n_jobs(workers.jobs or -1))
-
-
-def _spread(work: Callable[[S], T], items: Sequence[S], workers: Workers) -> Iterator[T]:
-    if workers.scheduler:
-        yield from cluster.spread(work, items, workers.scheduler)
-        return
-    try:
-        yield from Parallel(workers.jobs or -1, return_as="generator")(map(delayed(work), items))
-    except BrokenProcessPool as error:
-        raise ServerError("A worker was killed, perhaps for memory. Try fewer --jobs.") from error
+        return cluster.connected(workers.scheduler)
+    return nullcontext(_Processes(workers.jobs or -1))
 
 
 def _progress(total: int, label: str, items: Iterator[T] | None = None) -> "tqdm[T]":

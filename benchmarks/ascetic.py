@@ -14,6 +14,14 @@ def run(bench: Bench) -> None:
     bench.db.simulate(bench.scratch / "cells", design="cells", patients=500, noise=0.01)
     bench.db.load(bench.scratch / "cells", "cells")
     ascetic("500 simulated patients' cells", "cells", repeats=1)
+    times = []
+    for patients in (1_200, 12_000):  # copies of one cohort, as below, add no new genotype
+        study = f"biopsies-{patients}"
+        design = {"design": "single-biopsy", "drivers": 15, "noise": 0.1}
+        bench.db.simulate(bench.scratch / study, patients=patients, **design)
+        bench.db.load(bench.scratch / study / "ccf.tsv", study)
+        times.append(ascetic(f"{patients:,} simulated single biopsies", study, repeats=1))
+    report("ten times the simulated patients (ratio)", times[1] / times[0], None, 12)
     if not bench.data.is_dir():
         return
     for study in (

@@ -85,14 +85,13 @@ class Bench:
             raise RuntimeError(messages)
         return elapsed, peaks[0] >> 20, peaks[1] >> 20
 
-    def cohorts(self, studies: int, patients: int) -> list[Path]:
-        """Simulated studies that share one truth."""
+    def cohort(self, seed: int, patients: int) -> Path:
+        """Simulated studies share one truth."""
         design = {"truth_seed": 0, "drivers": 40, "subtypes": 4, "same_clone": 0.2, "off_tree": 0.1}
-        folders = [self.scratch / f"{patients}-{seed}" for seed in range(studies)]
-        for seed, folder in enumerate(folders):
-            if not folder.exists():
-                self.db.simulate(folder, patients=patients, seed=seed, **design)
-        return [folder / "alterations.tsv" for folder in folders]
+        folder = self.scratch / f"{patients}-{seed}"
+        if not folder.exists():
+            self.db.simulate(folder, patients=patients, seed=seed, **design)
+        return folder / "alterations.tsv"
 
     def clear(self) -> None:
         for run in self.db.runs()["run"]:

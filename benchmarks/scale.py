@@ -17,10 +17,9 @@ def run(bench: Bench) -> None:
     _load_one(bench, "to warm the server")
     empty = _load_one(bench, "into an empty graph")
     for size in sorted(bench.sizes):
-        tables = bench.cohorts(size // PATIENTS, PATIENTS)
-        for number, table in list(enumerate(tables))[loaded:]:
-            total += seconds(partial(db.load, table, f"study-{number}"))
-        loaded, at = len(tables), f"{size:,}:"
+        for number in range(loaded, size // PATIENTS):
+            total += seconds(partial(db.load, bench.cohort(number, PATIENTS), f"study-{number}"))
+        loaded, at = size // PATIENTS, f"{size:,}:"
         server = psutil.Process(int(db.db.status()["pid"][0])).memory_info().rss >> 20
         python = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
         target = 45 if size == PUBLISHED else None
@@ -29,15 +28,18 @@ def run(bench: Bench) -> None:
             report(f"{at} loading time over linear (ratio)", None, total / size / rate, 1.3)
         rate = total / size if size == PUBLISHED else rate
         if size == PUBLISHED:
-            full = _load_one(bench, f"into {loaded} studies, one with the same ids")
-            report("full graph over empty graph (ratio)", full / empty, None, 1.3)
+            for who, cohort in (("new people", None), ("people who are all in one", 0)):
+                full = _load_one(bench, f"into {loaded} studies, {who}", cohort)
+                report("full graph over empty graph (ratio)", full / empty, None, 1.3)
         _questions(bench, at, target=0.2 if size <= PUBLISHED else 1)
         if size <= PUBLISHED:
             _analyses(bench, at)
 
 
-def _load_one(bench: Bench, where: str) -> float:
-    table, drop = bench.cohorts(1, PATIENTS)[0], partial(bench.db.drop, study="s")
+def _load_one(bench: Bench, where: str, cohort: int | None = None) -> float:
+    """By default, a cohort that no other job loads."""
+    table = bench.cohort(10**6 if cohort is None else cohort, PATIENTS)
+    drop = partial(bench.db.drop, study="s")
     time = bench.job(f"`load` {PATIENTS} patients {where}", "load", table, study="s", reset=drop)
     drop()
     return time
@@ -59,7 +61,7 @@ def _analyses(bench: Bench, at: str) -> None:
     job = partial(bench.job, repeats=1)
     common = bench.db.query(name="commonest-orders").iloc[0, 0]
     job(f"{at} `next`", "next", common)
-    job(f"{at} `trajectories`, 19 permutations", "trajectories", permutations=19)
+    job(f"{at} `trajectories`", "trajectories")
     path = bench.scratch / "all.html"
     job(f"{at} `report --all`", "report", all=True, out=path, target=30)
     report(f"{at} that report's size (MB)", path.stat().st_size / 1e6, None, 15)

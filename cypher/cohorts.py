@@ -6,9 +6,9 @@ from itertools import product
 import msgspec
 
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Case, Closure, Orders, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import suggestion
-from evotrail.model.runs import Case, Closure, Orders, Panels
 from evotrail.model.study import PATIENT_PROPERTIES
 
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from evotrail.cypher.failures import UnsureCommit, explained
+from evotrail.cypher.failures import UnsureCommit, explained, is_refusal_to_write
 from evotrail.cypher.transaction import Transaction, query_text
 from evotrail.model.address import Address
 from evotrail.model.errors import EvotrailError, ServerError
@@ -153,11 +153,9 @@ class Graph:
                 with self.transaction(neo4j.WRITE_ACCESS) as tx:
                     state = self._lock(tx)
             except EvotrailError as error:
-                if not isinstance(
-                    error.__cause__, exceptions.Forbidden | exceptions.ForbiddenOnReadOnlyDatabase
-                ):
+                if not is_refusal_to_write(error.__cause__):
                     raise
-                self._may_lock = False  # an account that cannot write
+                self._may_lock = False  # a read-only account or database
                 with self.transaction(neo4j.READ_ACCESS) as tx:
                     return _supported(Transaction(tx).row("graph/state")).get("version")
             if not state.get("purging"):

@@ -23,6 +23,11 @@ def explained(address: Address) -> Iterator[None]:
         raise _explain(error, address) from error
 
 
+def is_refusal_to_write(error: BaseException | None) -> bool:
+    code: str = getattr(error, "code", None) or ""
+    return code.endswith(".Forbidden") or "ReadOnly" in code
+
+
 def _explain(error: Exception, address: Address) -> EvotrailError:
     server = f"Neo4j at {address.uri.rpartition('@')[2]}"
     code: str = getattr(error, "code", None) or ""
@@ -72,7 +77,10 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
     if "AccessMode" in code:
         return QueryError("The query writes, and queries are read-only unless you add --write.")
     if "TransactionTimedOut" in code:
-        return QueryError("The query reached its time limit. Narrow it, or raise --timeout.")
+        return QueryError(
+            "The transaction reached its time limit: that of `query --timeout`, or else the "
+            "server's db.transaction.timeout."
+        )
     if isinstance(error, exceptions.ClientError) or ".Statement." in code:
         return QueryError(message)
     return ServerError(f"{server} failed. {message}")

@@ -43,3 +43,10 @@ def set_members(tx: Transaction, run: str, members: Iterable[Member]) -> None:
 def read_risk_model(tx: Transaction, run: str) -> RiskModel | None:
     stored = tx.row("groups/read_risk_model", run=run)
     return msgspec.convert(stored["model"], RiskModel) if stored else None
+
+
+def stale_signatures_message(run: str) -> str:
+    return (
+        f"The signatures of {run!r} are stale: their patients or their survival have changed. "
+        f"`evotrail signatures {run}` finds them again."
+    )

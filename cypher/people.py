@@ -31,6 +31,17 @@ def read_links(tx: Transaction, patients: Collection[str]) -> list[Link]:
     return [Link(**row) for row in tx.rows("people/links", patients=list(patients))]
 
 
+def shared_people(tx: Transaction, studies: Collection[str]) -> set[tuple[str, str, str]]:
+    """Each study and patient, with the other of these studies in which the person counts."""
+    people = tx.row("evidence/duplicates", studies=list(studies))["people"]
+    return {
+        (study, patient, other)
+        for study, patient, _, preferred in people
+        for other in preferred
+        if other in studies
+    }
+
+
 def replace_links(
     tx: Transaction, patients: Collection[str], old: list[Link], new: list[Link]
 ) -> None:

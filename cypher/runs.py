@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from evotrail.cypher.people import shared_people
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, require
@@ -32,8 +33,12 @@ def find_fresh_run(tx: Transaction, name: str, method: str) -> dict[str, Any]:
     require(
         run["method"] == method, f"Run {name!r} is of {run['method']}, and this needs {method}."
     )
-    require(not run["stale"], f"Run {name!r} is stale: its studies changed. Run it again first.")
+    require(not run["stale"], f"{stale_message(name)} Run it again first.")
     return run
+
+
+def stale_message(name: str) -> str:
+    return f"Run {name!r} is stale: a study, a match of people or a run that it used has changed."
 
 
 def is_stored(tx: Transaction, run: Run, replace: bool) -> bool:
@@ -61,6 +66,11 @@ def begin_run(tx: Transaction, run: Run, replace: bool, **more: Any) -> bool:
             studies.get(study, {}).get("hash") == content,
             f"Study {study!r} changed during the analysis, so nothing was stored. Run it again.",
         )
+    require(
+        shared_people(tx, run.inputs) == run.shared_people,
+        "The studies' shared people changed during the analysis, so nothing was stored. "
+        "Run it again.",
+    )
     retire_run(tx, run.name)
     tx.run("runs/create", properties=_properties(run) | more)
     return True

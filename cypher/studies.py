@@ -10,9 +10,9 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError
 from evotrail.model.names import meaning_of, suggestion
 from evotrail.model.study import Patient, Study
+from evotrail.model.thresholds import MAJORITY
 
 BATCH_ROWS = 20_000  # variants and trees
-MAJORITY = 0.5 + 1e-9  # more than half, whatever the rounding
 
 
 def stored_studies(tx: Transaction) -> dict[str, dict[str, Any]]:
@@ -64,8 +64,15 @@ def describe_study(tx: Transaction, study: Study) -> None:
 
 
 def outdate_runs(tx: Transaction, study: str) -> list[str]:
-    tx.run("groups/outdate", study=study, columns=None)
-    return sorted(tx.row("studies/outdate_runs", study=study)["runs"])
+    """Returns their names. A run that only took the study's survival has stale signatures."""
+    runs = tx.row("studies/outdate_runs", study=study)["runs"]
+    others = set(outdate_signatures(tx, study)).difference(runs)
+    return sorted([*runs, *(f"{run} (its signatures)" for run in others)])
+
+
+def outdate_signatures(tx: Transaction, study: str, columns: list[str] | None = None) -> list[str]:
+    """Those that learned from the study, or from these columns of it. Returns their runs."""
+    return sorted(tx.row("groups/outdate", study=study, columns=columns)["runs"])
 
 
 def retire_study(tx: Transaction, study: str) -> list[str]:

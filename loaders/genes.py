@@ -1,36 +1,20 @@
-"""Gene symbols, old and new, and the list that says which alterations are drivers."""
+"""Gene symbols, old and new."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from evotrail.loaders.table import key_of, read_table, top_rows
-from evotrail.loaders.text import numbered_lines
-from evotrail.model.errors import Faults, require
-from evotrail.model.names import meaning_of
-from evotrail.model.study import Variant
+from evotrail.loaders.table import read_table
+from evotrail.model.errors import require
 
 GENE_HEADINGS = ["symbol", "gene", "genes", "Hugo_Symbol", "gene symbol", "approved symbol"]
 GENE_HEADINGS += ["gene name", "driver", "drivers", "alteration"]
-_LIST_COLUMNS = {
-    "variant": ["variant", "mutation_id", "HGVSp_Short", "protein change", "mutation"],
-    "role": ["role", "role in cancer"],
-}
 _SYNONYM_COLUMNS = {
     "previous": ["prev_symbol", "previous symbols", "old_symbols"],
     "aliases": ["alias_symbol", "alias symbols", "synonyms"],
 }
-_PROTEIN_CHANGING = re.compile(
-    r"missense|nonsense|frame_?shift|in_?frame|splice_?(site|donor|acceptor)|nonstop|"
-    r"translation_?start|stop_?(gain|los)|start_?los|nonsynonymous|de_?novo_?start|start_?codon|"
-    r"protein_?altering|^splicing|^exonic",
-    re.IGNORECASE,
-)
-_VARIANT = re.compile(r"p\..+|[A-Z]\d{2,}\D.*|(chr)?(\d+|[XY]):.*|.*:.*:.*")
 _EVENT = re.compile(r"(.+?)[ _]?(amp|del|fusion)|(amp|del)\((.+)\)", re.IGNORECASE)
 _DATE = re.compile(
     r"\d{1,2}[-/. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|"
@@ -40,7 +24,7 @@ _DATE = re.compile(
 
 
 @cache
-def _built_in() -> list[tuple[str, str, str, str]]:
+def built_in_genes() -> list[tuple[str, str, str, str]]:
     """Symbol, role, whether its fusions are drivers, and old symbols."""
     with as_file(files(__package__).joinpath("cancer_genes.tsv")) as path:
         columns = ("symbol", "role", "fusion", "old_symbols")
@@ -53,18 +37,12 @@ def is_date(name: str) -> bool:
     return bool(_DATE.fullmatch(name))
 
 
-def changes_protein(gene: str, effect: str) -> bool:
-    """An effect that is not stated may. TERT's drivers lie in its promoter."""
-    promoter = gene == "TERT" and key_of(effect) in ("5flank", "upstreamgenevariant", "promoter")
-    return not effect or promoter or bool(_PROTEIN_CHANGING.search(effect.replace(" ", "_")))
-
-
 class Symbols:
     """Gives one alteration the same name in every study."""
 
     def __init__(self, table: Path | None = None, keep_names: bool = False) -> None:
         self._current: dict[str, str] = _read_symbols(table) if table else {}
-        for symbol, _, _, old in _built_in():
+        for symbol, _, _, old in built_in_genes():
             self._current |= {name.upper(): symbol for name in (symbol, *old.split("|")) if name}
         self._keep_names = keep_names
         self.name = cache(self._name)
@@ -96,102 +74,3 @@ def _read_symbols(path: Path) -> dict[str, str]:
         current = {name: symbol for name, symbol in current.items() if name not in genes}
         current |= {name: own.pop() for name, own in genes.items() if len(own) == 1}
     return current | {symbol.upper(): symbol for symbol in table["symbol"]}
-
-
-@dataclass
-class DriverList:
-    alterations: set[str] = field(default_factory=set)  # any protein-changing hit is a driver
-    variants: dict[str, set[str]] = field(default_factory=dict)  # by gene; only these are
-    suppressors: set[str] = field(default_factory=set)
-    given: bool = False  # by the user
-    everything: bool = False
-
-    def is_driver(self, variant: Variant) -> bool:
-        name = variant.alteration
-        if self.everything or name in self.alterations:
-            return changes_protein(name, variant.effect) or meaning_of(name).kind != "mutation"
-        listed = self.variants.get(name)
-        return bool(listed and listed & {_key(variant.variant), _key(variant.protein)})
-
-    def could_call(self, name: str) -> bool:
-        return self.everything or name in self.alterations or name in self.variants
-
-    def gene_of(self, variant_id: str) -> str | None:
-        """For tools whose mutation ids hold no symbol."""
-        key = _key(variant_id)
-        return next((gene for gene, listed in self.variants.items() if key in listed), None)
-
-    def add(self, gene: str, role: str, fusion: bool) -> None:
-        """A gene's mutations, and the copy-number changes that fit its role."""
-        self.alterations.add(gene)
-        if role in ("suppressor", "both"):
-            self.suppressors.add(gene)
-        kinds = {"amp": role != "suppressor", "del": role != "oncogene", "fusion": fusion}
-        self.alterations.update(f"{gene} {kind}" for kind, wanted in kinds.items() if wanted)
-
-
-def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
-    """The built-in list, or the user's file, or `all`."""
-    built_in = DriverList()
-    known = {}
-    for symbol, role, fusion, old in _built_in():
-        for name in (symbol, *old.split("|")) if role else ():
-            if name and symbols.name(name) == name:  # old symbols too, where names are kept
-                built_in.add(name, role, bool(fusion))
-                known[name] = role, bool(fusion)
-    if source is None:
-        return built_in
-    drivers = DriverList(suppressors=built_in.suppressors, given=True, everything=source == "all")
-    if drivers.everything:
-        return drivers
-    faults = Faults()
-    for line, written, variant, role in _entries(Path(source).expanduser()):
-        name = symbols.name(written)
-        if is_date(name):
-            faults.add(f"a spreadsheet turned a gene into the date {name}", source, line)
-        elif variant:
-            drivers.variants.setdefault(name, set()).add(_key(variant))
-        elif meaning_of(name).kind != "mutation":
-            drivers.alterations.add(name)
-        else:
-            usual_role, fuses = known.get(name, ("", True))
-            drivers.add(name, _role(role) or usual_role, fuses)
-    faults.refuse_if_any()
-    require(drivers.alterations or drivers.variants, f"{source} lists no driver.")
-    return drivers
-
-
-def _entries(path: Path) -> Iterator[tuple[int, str, str, str]]:
-    """Row, gene, variant and role: from a table, or from lines such as `KRAS G12D`."""
-    headings = set(map(key_of, GENE_HEADINGS))
-    if any(headings & set(map(key_of, cells)) for rows in top_rows(path) for cells in rows):
-        table = read_table(path, {"gene": GENE_HEADINGS}, _LIST_COLUMNS)
-        yield from (row for row in table.rows("gene", "variant", "role") if row[1])
-        return
-    for line, text in numbered_lines(path):
-        words = [word.strip('"') for word in re.split(r"[\s,;]+", text.partition("#")[0]) if word]
-        if len(words) == 2 and words[1].lower() in ("amp", "del", "fusion"):
-            yield line, " ".join(words), "", ""
-        elif len(words) == 2 and _VARIANT.fullmatch(words[1]):
-            yield line, words[0], words[1], ""
-        else:
-            for gene, _, variant in (word.partition(":") for word in words):
-                yield line, gene, variant, ""
-
-
-def _role(text: str) -> str:
-    suppressor = re.search("suppressor|tsg|both", text, re.IGNORECASE)
-    oncogene = re.search("oncogene|both", text, re.IGNORECASE)
-    return (
-        "both"
-        if suppressor and oncogene
-        else "suppressor"
-        if suppressor
-        else "oncogene"
-        if oncogene
-        else ""
-    )
-
-
-def _key(variant: str) -> str:
-    return variant.casefold().removeprefix("p.").removeprefix("chr")

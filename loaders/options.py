@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evotrail.loaders.genes import DriverList, Symbols, driver_list
+from evotrail.loaders.driver_lists import DriverList, driver_list
+from evotrail.loaders.genes import Symbols
 
 
 @dataclass

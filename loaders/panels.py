@@ -13,6 +13,7 @@ from evotrail.model.study import Study, digest_of
 EXOME_GENES = 1_000  # more than any targeted panel holds
 EXOME = "exome"
 UNNAMED = "an unnamed assay"
+_EVERY_GENE = "an exome: every gene"
 _EXOME_NAMES = ("exome", "wes", "wxs", "wgs", "genome", "whole_exome_seq", "whole_genome_seq")
 
 
@@ -67,7 +68,7 @@ class GenePanels:
 
     def describe(self, study: Study, panel: str, patients: int) -> None:
         if self._is_exome(panel):
-            how = "an exome: every gene"
+            how = _EVERY_GENE
         elif panel in self.genes:
             how = f"{len(self.genes[panel])} genes"
         else:
@@ -83,6 +84,13 @@ class GenePanels:
         self.genes[name] = set(map(self._options.symbols.name, filter(None, words)))
         require(self.genes[name], f"{path} lists no gene.")
         return name
+
+
+def describe_as_exome(study: Study) -> None:
+    """For appended patients, where the whole study shows the unnamed assay to be one."""
+    for note in study.notes:
+        if note.topic == f"patients assayed with {UNNAMED}":
+            note.detail = _EVERY_GENE
 
 
 def is_exome_sized(seen: Collection[str]) -> bool:

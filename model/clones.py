@@ -9,7 +9,6 @@ from evotrail.model.names import natural_order
 from evotrail.model.study import Clone, Fractions, Note, Patient, Variant
 
 ABSENT = 0.01  # a clone at or below this CCF is not in the sample
-CLEAR_EXCESS = 0.2  # of children over their parent
 AGREEMENT = 0.1  # CCFs this close in every sample cannot tell two trunks apart
 
 

@@ -16,6 +16,8 @@ _GENE_EVENT = re.compile(r"([A-Za-z][A-Za-z0-9-]*(?:\.\d+)?)(?: (amp|del|fusion)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DIGITS = re.compile(r"([0-9]+)")
 
+Edge = tuple[str, str]  # from an alteration, or GERMLINE, to an alteration
+
 
 class Meaning(NamedTuple):
     kind: str
@@ -54,3 +56,8 @@ def suggestion(name: str, known: list[str]) -> str:
     by_folded = {other.casefold(): other for other in known}
     close = get_close_matches(name.casefold(), by_folded, n=3)
     return f" Did you mean {' or '.join(by_folded[other] for other in close)}?" if close else ""
+
+
+def column_name(heading: str) -> str:
+    """A clinical column, as a property."""
+    return re.sub(r"[\W_]+", "_", heading.replace("'", "")).strip("_").lower() or "column"

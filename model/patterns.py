@@ -97,13 +97,8 @@ def _close(known: dict[tuple[int, int], str], size: int) -> bool:
     """Adds what follows from orders and shared clones. False if an order meets its reverse."""
     for middle, a, b in permutations(range(size), 3):
         first, second = known.get((a, middle)), known.get((middle, b))
-        follows = (
-            second
-            if first == SAME
-            else first
-            if second in (SAME, first) and first != APART
-            else None
-        )
+        passes_on = first if second in (SAME, first) else None
+        follows = second if first == SAME else passes_on
         if follows and follows != APART:
             known.setdefault((b, a), MIRROR[follows])
             if known.setdefault((a, b), follows) == MIRROR[follows] != SAME:

@@ -1,26 +1,10 @@
-"""What a method reads from the graph, and the results that it stores."""
+"""The results that a run stores."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
 
-from evotrail.model.errors import require
-
-Edge = tuple[str, str]  # from an alteration, or names.GERMLINE, to an alteration
-
-
-class Closure(Struct):
-    """A patient's candidate trees, reduced to the clones that hold drivers."""
-
-    study: str
-    patient: str
-    weights: list[float]  # of the trees, by rank
-    clones: list[str]
-    drivers: list[list[str]]  # of each clone
-    ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
-    twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
-    unordered: list[Edge]  # drivers that read counts cannot order, both ways round
+from evotrail.model.names import Edge
 
 
 class Fit(Struct):
@@ -55,36 +39,7 @@ class Run(Struct):
     seed: int
     version: str
     inputs: dict[str, str]  # study id to the hash of its content
-
-
-class Genotype(Struct):
-    """Which drivers a patient has, and could have shown."""
-
-    study: str
-    patient: str
-    drivers: list[str]
-    panels: list[str]
-
-
-class Hit(Struct, array_like=True):
-    """A driver in a single biopsy."""
-
-    driver: str
-    level: float  # its CCF; above 1 where it is known to be clonal
-    alt: int  # 0 alt and 0 ref reads: the level cannot be redrawn
-    ref: int
-    ccf_per_vaf: float
-
-
-class Orders(Genotype):
-    """What ASCETIC reads of a patient. At most one of `relations`, `hits` and `arcs` is filled."""
-
-    source: str
-    placed: list[str]
-    relations: str = ""  # the matrix over `placed`
-    hits: list[Hit] = []
-    arcs: list[Edge] | None = None  # of an order graph
-    unordered: list[Edge] = []
+    shared_people: set[tuple[str, str, str]]  # as they were read; not stored
 
 
 class Arc(Struct):
@@ -109,14 +64,6 @@ class Ranked(Struct):
     proven: bool  # whether its parents are known to be the best
 
 
-Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered
-
-
-class Case(Genotype):
-    values: list[Any]  # of the clinical columns that were asked for
-    also_in: list[str]  # the other studies that hold this person
-
-
 class RiskModel(Struct):
     endpoint: str
     studies: list[str]  # whose survival it learned from
@@ -139,16 +86,3 @@ class Signature(Struct):
     median_months: float | None
     prevalences: list[float]  # of each of the model's steps
     description: str
-
-
-@dataclass(frozen=True)
-class Workers:
-    """Where rounds run. It never changes a result."""
-
-    jobs: int | None = None  # processes on this machine; by default all cores
-    scheduler: str | None = None  # of a Dask cluster
-
-    def __post_init__(self) -> None:
-        jobs = self.jobs
-        require(jobs is None or jobs == -1 or 1 <= jobs <= 1024, "--jobs must be from 1 to 1,024.")
-        require(not (jobs and self.scheduler), "Give --jobs or --scheduler, not both.")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from evotrail.model.errors import InputError
+from evotrail.model.names import column_name
 
 _CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|<>|==|=|<|>)\s*([^<>=\s].*?)\s*")
 
@@ -45,7 +46,7 @@ def parse_conditions(texts: list[str]) -> list[Condition]:
                 raise InputError(
                     f"--where must look like 'age > 60' or 'sex = female', not {part!r}."
                 )
-            column = re.sub(r"[\W_]+", "_", found[1]).lower()
+            column = column_name(found[1])
             operator = {"==": "=", "<>": "!="}.get(found[2], found[2])
             condition = Condition(column, operator, found[3].strip("'\"").lower(), None)
             with suppress(ValueError):

@@ -9,8 +9,8 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from evotrail.model.clones import CLEAR_EXCESS
 from evotrail.model.study import GERMLINE_PARENT, Patient, Tree
+from evotrail.model.sum_rule import CLEAR_EXCESS, room_and_size, slack_of
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short, width_of
 from evotrail.report.graphs import Arrow, Node, draw_graph
@@ -77,9 +77,8 @@ def _misfit(patient: Patient, tree: Tree) -> str | None:
     """A drawn tree looks certain, even where the CCFs contradict it."""
     if patient.source == "binary" or not all(clone.ccf for clone in patient.clones):
         return None
-    ccf = np.array([clone.ccf for clone in patient.clones], dtype=float)
-    is_child = np.array(tree.parents) == np.arange(len(ccf))[:, None]
-    excess = np.nan_to_num(is_child @ np.nan_to_num(ccf) - ccf)
+    ccf = np.array([[clone.ccf for clone in patient.clones]], dtype=float)
+    excess = -slack_of(np.array([tree.parents]), *room_and_size(ccf))[0]
     clone, sample = divmod(int(excess.argmax()), excess.shape[1])
     if excess.max() <= CLEAR_EXCESS:
         return None

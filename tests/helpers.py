@@ -6,7 +6,8 @@ from collections import Counter
 import pandas as pd
 
 from evotrail.analytics.trees.build import build_trees
-from evotrail.loaders.genes import Symbols, driver_list
+from evotrail.loaders.driver_lists import driver_list
+from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import Options
 from evotrail.loaders.reading import read_input
 from evotrail.model.clones import gather_clones

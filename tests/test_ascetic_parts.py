@@ -13,7 +13,7 @@ from scipy.optimize import linprog
 from evotrail.analytics.ascetic import network
 from evotrail.analytics.ascetic.agony import UNRANKED, least_rankings
 from evotrail.analytics.ascetic.orders import patient_orders
-from evotrail.model.runs import Hit, Orders
+from evotrail.model.cohorts import Hit, Orders
 
 
 def least_optimum(arcs, nodes):

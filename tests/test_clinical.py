@@ -113,6 +113,10 @@ def test_clinical_data_added_later_equal_those_loaded_at_once(db, tmp_path):
     assert db.query("MATCH (p:Patient {os_months: 4}) RETURN p.os_event")["p.os_event"][0]
     assert db.runs()["stale"].tolist() == [False]
 
+    replaced = db.load(cohort, "s", cancer_type="lung", replace=True)
+    (removed,) = replaced[replaced["item"].str.startswith("clinical columns removed")]["detail"]
+    assert "os_months" in removed
+
 
 @pytest.mark.parametrize(
     "header, status, event",

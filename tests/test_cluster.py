@@ -1,5 +1,6 @@
 """A real local Dask cluster gives the results of a serial run."""
 
+import os
 import socket
 import threading
 import time
@@ -11,7 +12,7 @@ from distributed import Client, LocalCluster
 from evotrail import InputError, ServerError
 from evotrail.analytics import cluster
 from evotrail.analytics.parallel import run_rounds
-from evotrail.model.runs import Workers
+from evotrail.model.workers import Workers
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +73,7 @@ def test_a_killed_worker_changes_nothing(client):
     killed = []
     threading.Thread(target=kill_a_busy_worker, daemon=True).start()
     found = run_rounds(slow_round, 150, 1, Workers(scheduler=client.scheduler.address), "rounds")
-    assert killed and not psutil.pid_exists(killed[0])
+    assert killed and killed[0] not in client.run(os.getpid).values()
     assert found == run_rounds(lambda rng: rng.random(), 150, 1, Workers(jobs=1), "rounds")
 
 
@@ -85,3 +86,12 @@ def test_an_absent_cluster_is_one_message_and_stores_nothing(graph, monkeypatch)
     assert graph.runs().empty
     with pytest.raises(InputError, match="not both"):
         graph.trajectories(jobs=2, scheduler="127.0.0.1:1")
+
+
+def test_a_cluster_with_no_worker_says_so(graph, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 3)
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty,
+        pytest.raises(ServerError, match="no worker for 3 seconds"),
+    ):
+        graph.trajectories(scheduler=empty.scheduler_address)

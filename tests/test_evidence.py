@@ -188,7 +188,7 @@ def test_compare(graph):
 def test_next(graph):
     found = graph.next("A")
     assert found["probability"].sum() == pytest.approx(1)
-    assert found.iloc[0][["alteration", "patients", "carrying_all"]].tolist() == ["B", 15, 20]
+    assert found.iloc[0][["alteration", "patients", "carrying_all"]].tolist() == ["B", 15, 19]
     assert graph.next(patient="x12").set_index("alteration").loc["B", "patients"] == 8
     assert graph.next(patient="x/x9")["alteration"].tolist() == ["C"]
 

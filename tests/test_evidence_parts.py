@@ -18,8 +18,8 @@ from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tails import log_upper_tails, terms_of
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.patterns import Pattern, parse_pattern
-from evotrail.model.runs import Workers
 from evotrail.model.selection import Related
+from evotrail.model.workers import Workers
 from tests import naive
 from tests.test_closure import random_patient
 from validation import null_mining

@@ -293,5 +293,6 @@ def test_an_exome_loaded_in_parts_equals_the_whole(db, tmp_path):
     whole = snapshot(db)
     db.drop(study="s")
     for number, part in enumerate(parts):
-        db.load(maf(tmp_path, *part), "s", append=number > 0)
+        found = db.load(maf(tmp_path, *part), "s", append=number > 0)
     assert snapshot(db) == whole
+    assert "an exome: every gene" in set(found["detail"])

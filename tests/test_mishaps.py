@@ -62,13 +62,14 @@ def test_eight_readers_see_only_whole_studies(db, home, tmp_path):
 
 
 def replace_until_writing(db, file, **options):
-    """Returns the command while it is inside its transaction."""
+    """Returns the command suspended inside its transaction, so that it cannot commit first."""
     words = [COMMAND, "load", file, "--study", "s", "--replace"]
     loader = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, **options)
     writing = "SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH '// Stores a' RETURN q"
     while loader.poll() is None:
         with db._graph.transaction("READ") as tx:
             if tx.run(writing).data():
+                loader.send_signal(signal.SIGSTOP)
                 break
         time.sleep(0.01)
     return loader
@@ -87,6 +88,7 @@ def test_ctrl_c_keeps_the_old_study(db, replacement):
         db, replacement, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     loader.send_signal(signal.SIGINT)
+    loader.send_signal(signal.SIGCONT)
     message = loader.communicate()[1]
     assert loader.returncode == 130 and "Interrupted" in message and "Traceback" not in message
     assert snapshot(db) == before
@@ -96,6 +98,7 @@ def test_a_restart_keeps_the_old_study(db, replacement):
     before = snapshot(db)
     loader = replace_until_writing(db, replacement)
     db.db.stop()
+    loader.send_signal(signal.SIGCONT)
     message = loader.communicate()[1]
     assert loader.returncode == 1 and re.search("Nothing was stored|whole or absent", message), (
         message

@@ -95,3 +95,32 @@ def test_a_pooled_run_counts_a_person_once_and_the_user_can_overrule(db, tmp_pat
         db.match("a", "b", same=True, patients="P3")
     db.drop(study="b")
     assert db.query("MATCH (r:MatchRule) RETURN r").empty
+
+
+@pytest.fixture
+def twice(db, tmp_path):
+    path = table(tmp_path, *chain("P1", "A", "B"), *chain("P2", "A", "B"))
+    db.load(path, "a")
+    db.load(path, "b")
+
+
+def test_a_ruling_during_an_analysis_stores_no_run(db, twice, monkeypatch):
+    def rule_first(*arguments):
+        db.match("a", "b", different=True)
+        fit(*arguments)
+
+    fit = db._fit
+    monkeypatch.setattr(db, "_fit", rule_first)
+    with pytest.raises(InputError, match="shared people changed"):
+        db.revolver("a", "b", name="pooled")
+    assert db.runs().empty
+
+
+def test_a_run_is_never_compared_with_its_own_people(db, twice):
+    db.revolver("a", name="r")
+    with pytest.raises(InputError, match="used all of those patients"):
+        db.compare("r", "b")
+    db.drop(study="a")
+    with pytest.raises(InputError, match="stale"):
+        db.compare("r", "b")
+    assert db.to_networkx("r").graph["stale"]

@@ -6,7 +6,8 @@ from collections import Counter
 
 import pytest
 
-from evotrail.loaders.genes import Symbols, _built_in, changes_protein
+from evotrail.loaders.driver_lists import changes_protein
+from evotrail.loaders.genes import Symbols, built_in_genes
 from tests import naive
 from tests.helpers import orders, read, read_tsv, summary
 
@@ -139,7 +140,7 @@ def test_clinical_tables_join_a_loaded_cohort(db, shared):
 def test_the_built_in_genes_against_hgnc_and_the_panels(shared):
     with gzip.open(shared / "reference/gene-symbols.tsv.gz") as file:
         synonyms = dict(read_tsv(file)[["symbol", "synonyms"]].values)
-    for symbol, _, _, old in _built_in():
+    for symbol, _, _, old in built_in_genes():
         if symbol not in ("SOS1", "COP1"):  # approved symbols that the reference table lacks
             for name in set(old.split("|")) - {"", "CDKN2Ap14ARF", "CDKN2Ap16INK4A", "NKX2_1"}:
                 assert name.upper() in synonyms[symbol].upper().split("|")

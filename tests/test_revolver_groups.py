@@ -91,7 +91,7 @@ def test_rules_use_only_what_both_studies_assayed(db, tmp_path, caplog):
     )
     placed = dict(db.classify("r", "t", patients=True)[["patient", "group"]].values)
     assert placed == {f"Q{n}": group_of[f"P{n % 3}"] for n in range(60)} | {"unknown": 0}
-    assert "did not assay them: B, C, E" in caplog.text
+    assert "assayed for them: B, C, E" in caplog.text
     assert db.classify("r", "t")["p"][0] < 1e-6
     with pytest.raises(InputError, match="learned on all"):
         db.classify("r", "s")

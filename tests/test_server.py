@@ -1,6 +1,5 @@
 import socket
 import stat
-import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +11,7 @@ import yaml
 import evotrail
 from tests.conftest import cli, cli_json
 from tests.helpers import chain, table
+from validation.crashes import kill_server
 
 
 def test_the_server_is_private(db, home):
@@ -70,9 +70,7 @@ def test_commands_share_one_server_that_survives_a_stop_and_a_crash(tmp_path):
             ]
             assert [server.pid for server in servers] == [pid]
             assert len(own.studies()) == 2
-            servers[0].kill()
-            while own.db.status()["status"][0] == "running":  # a signal takes a moment to land
-                time.sleep(0.01)
+            kill_server(own)
             assert len(own.studies()) == 2
             assert own.db.status()["pid"][0] != pid
         finally:

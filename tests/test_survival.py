@@ -171,7 +171,7 @@ def test_a_gene_that_the_target_did_not_assay_is_never_read_as_absent(db, tmp_pa
     db.ascetic("first", name="r", confidence=0)
     db.signatures("r")
     assert db.classify("r", "second")["p"][0] < 0.01
-    assert "did not assay A > B" in caplog.text
+    assert "known to be assayed for A > B" in caplog.text
 
 
 def test_one_studys_model_gives_the_steps_for_anothers_survival(db, tmp_path, caplog):

@@ -36,6 +36,14 @@ def _versions(db: Connection, folder: Path, patients: int) -> list[Path]:
     return [folder / str(seed) / "alterations.tsv" for seed in (1, 2)]
 
 
+def kill_server(db: Connection) -> None:
+    """Returns once it has ended, as a signal takes a moment to land."""
+    pid = int(db.db.status()["pid"][0])
+    psutil.Process(pid).kill()
+    while db.db.status()["pid"][0] == pid:
+        time.sleep(0.01)
+
+
 def kills(db: Connection, folder: Path, victims: list[str], seed: int = 0) -> Counter[str]:
     """Kills `loader` or `server` during a replacement, and counts what the next command finds."""
     rng = random.Random(seed)
@@ -66,7 +74,10 @@ def kills(db: Connection, folder: Path, victims: list[str], seed: int = 0) -> Co
             loader.communicate()
             duration *= 0.8
             continue
-        (loader if victim == "loader" else psutil.Process(int(db.db.status()["pid"][0]))).kill()
+        if victim == "loader":
+            loader.kill()
+        else:
+            kill_server(db)
         traceback = "Traceback" in loader.communicate()[1]
         found = census(db)
         if traceback or found not in whole:

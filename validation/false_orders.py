@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from evotrail.loaders.genes import Symbols, driver_list
+from evotrail.loaders.driver_lists import driver_list
+from evotrail.loaders.genes import Symbols
 from evotrail.workflows import Connection
 from validation.common import throwaway_graph
 

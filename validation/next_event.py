@@ -20,7 +20,7 @@ import pandas as pd
 from evotrail.analytics.evidence.forecast import learn, leaves
 from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.selection import read_related, select
-from evotrail.model.runs import Panels
+from evotrail.model.cohorts import Panels
 from evotrail.model.selection import Related
 from evotrail.workflows import Connection
 from validation.common import throwaway_graph

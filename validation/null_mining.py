@@ -15,9 +15,10 @@ from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.analytics.trees.build import build_trees
 from evotrail.model.clones import gather_clones
-from evotrail.model.runs import Workers
 from evotrail.model.selection import Related
 from evotrail.model.study import Patient, Study
+from evotrail.model.thresholds import MAJORITY
+from evotrail.model.workers import Workers
 
 PATIENTS = 30
 PERMUTATIONS = 99
@@ -35,7 +36,7 @@ def related(patient: Patient) -> Related:
                 above[ancestor, clone] += tree.weight
                 ancestor = tree.parents[ancestor]
     weights = (np.eye(len(place)), above, above.T, 1 - above - above.T)
-    cells = np.select([own > 0.5 + 1e-9 for own in weights], list("=><|"), "?")[
+    cells = np.select([own > MAJORITY for own in weights], list("=><|"), "?")[
         np.ix_(clones, clones)
     ]
     names = [variant.alteration for variant in placed]

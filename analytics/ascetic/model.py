@@ -14,14 +14,16 @@ from evotrail.analytics.ascetic.orders import patient_orders
 from evotrail.analytics.evidence.direction import sign_test
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
+from evotrail.model.cohorts import Orders, Panels
 from evotrail.model.errors import require
-from evotrail.model.runs import Arc, Edge, Orders, Panels, Ranked
+from evotrail.model.names import Edge
+from evotrail.model.runs import Arc, Ranked
+from evotrail.model.thresholds import SIGNIFICANT
 
 TOP_GENES = 15
 RAREST_SHARE = 0.01  # for single biopsies
 FEWEST_PATIENTS = 3  # for trees
 SUBSET = 0.8
-SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from evotrail.analytics.arrays import Bools, Ints
-from evotrail.model.runs import Hit, Orders
+from evotrail.model.cohorts import Hit, Orders
 
 CELLS_AT_ONCE = 4_000_000  # bounds memory: resamples × patients × genes²
 
@@ -60,7 +60,7 @@ def patient_orders(
                 2, 0, 1
             )
             before = (level[:, :, None] > level[:, None, :]) & allowed
-            same, direct = ~(before | before.mT), _direct(before)
+            same, direct = level[:, :, None] == level[:, None, :], _direct(before)
             counted = alt + ref > 0
             # A patient whose mutations are all clonal has nothing to redraw, and no arc.
             has_counts[rows] = drawn = counted.any(axis=1)

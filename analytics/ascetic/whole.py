@@ -6,7 +6,9 @@ import numpy as np
 
 from evotrail.analytics.ascetic.model import Analysis, Settings
 from evotrail.analytics.parallel import run_rounds
-from evotrail.model.runs import Arc, Fit, Orders, Panels, Ranked, Workers
+from evotrail.model.cohorts import Orders, Panels
+from evotrail.model.runs import Arc, Fit, Ranked
+from evotrail.model.workers import Workers
 
 
 class Task(NamedTuple):

@@ -7,9 +7,9 @@ import numpy as np
 
 from evotrail.analytics.arrays import is_among
 from evotrail.analytics.evidence.placement import Matrices
-from evotrail.analytics.evidence.tally import Carriers
+from evotrail.analytics.evidence.tally import Carriers, numbered_units
+from evotrail.model.names import Edge
 from evotrail.model.patterns import BEFORE
-from evotrail.model.runs import Edge
 from evotrail.model.selection import Related
 
 
@@ -17,8 +17,7 @@ class Cohort:
     def __init__(self, patients: list[Related], unit_of: dict[str, str]) -> None:
         """`unit_of` gives each study's unit of replication: itself, or its cancer type."""
         self.patients = patients
-        self.units = sorted(set(unit_of.values()))
-        number = {study: self.units.index(unit) for study, unit in unit_of.items()}
+        self.units, number = numbered_units(unit_of)
         self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
         self.matrices = Matrices([patient.relations for patient in patients])

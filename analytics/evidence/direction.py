@@ -7,8 +7,8 @@ from scipy.special import bdtr, betaincinv, chdtrc, gammaln
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence.tails import SMALLEST_P
+from evotrail.model.thresholds import SIGNIFICANT
 
-SIGNIFICANT = 0.05
 POOLED_SIGNIFICANT = 0.005  # among many studies, two can pass SIGNIFICANT by chance
 SPREAD_SCALE = 0.5  # of the half-Cauchy prior on the studies' spread, in log odds
 _SPREADS = np.geomspace(0.02, 12, 12)

@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.genotypes import matrix_of
+from evotrail.model.cohorts import Panels
 from evotrail.model.patterns import BEFORE, SAME, UNCERTAIN
-from evotrail.model.runs import Panels
 from evotrail.model.selection import Related
 
 MOST_ALTERATIONS = 100

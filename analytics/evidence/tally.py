@@ -66,3 +66,9 @@ def tally(pattern: Pattern, carriers: Carriers) -> Tally:
 
 def counts_by_unit(chosen: Bools, carriers: Carriers, units: Sequence[str]) -> Ints:
     return np.bincount(carriers.unit[chosen], minlength=len(units))
+
+
+def numbered_units(unit_of: dict[str, str]) -> tuple[list[str], dict[str, int]]:
+    """The units in order, and the place of each study's among them."""
+    units = sorted(set(unit_of.values()))
+    return units, {study: units.index(unit) for study, unit in unit_of.items()}

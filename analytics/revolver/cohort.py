@@ -10,9 +10,10 @@ import numpy as np
 from evotrail.analytics.revolver.expansion import Expanded, expand
 from evotrail.analytics.revolver.selection import Selection, select
 from evotrail.analytics.revolver.trajectories import DriverTrees, Option, Pair
+from evotrail.model.cohorts import Closure
 from evotrail.model.errors import require
-from evotrail.model.names import GERMLINE
-from evotrail.model.runs import Closure, Edge, Fit
+from evotrail.model.names import GERMLINE, Edge
+from evotrail.model.runs import Fit
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
-from evotrail.model.runs import Closure
+from evotrail.model.cohorts import Closure
 
 GL = 0  # drivers are numbered from 1
 Pair = tuple[int, int]

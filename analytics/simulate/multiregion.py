@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from evotrail.analytics.simulate.progression import gene_names
 from evotrail.model.errors import require
-from evotrail.model.names import GERMLINE
-from evotrail.model.runs import Edge
+from evotrail.model.names import GERMLINE, Edge
 from evotrail.model.study import Patient, Sample, Variant
 
 MOST_DRIVERS_IN_A_PATIENT = 6

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import combinations
 
 from evotrail.model.errors import require
-from evotrail.model.runs import Edge
+from evotrail.model.names import Edge
 from evotrail.model.study import Patient, Sample, Variant
 
 DENSITY = 0.4

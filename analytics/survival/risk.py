@@ -16,11 +16,12 @@ from evotrail.analytics.survival.signatures import (
     risk_groups,
     step_matrix,
 )
+from evotrail.model.cohorts import Case, Panels
 from evotrail.model.errors import require
-from evotrail.model.names import GERMLINE_LABEL
-from evotrail.model.runs import Case, Edge, Panels, RiskModel, Signature
+from evotrail.model.names import GERMLINE_LABEL, Edge
+from evotrail.model.runs import RiskModel, Signature
+from evotrail.model.thresholds import SIGNIFICANT
 
-SIGNIFICANT = 0.05
 FEWEST_EVENTS = 10
 COMMON = 0.15  # a step describes a group only if this share of it has the step
 

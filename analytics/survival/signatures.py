@@ -5,8 +5,7 @@ import numpy as np
 from evotrail.analytics.arrays import Floats, Ints
 from evotrail.analytics.genotypes import Matrix
 from evotrail.analytics.survival.cox import Cox, Outcomes
-from evotrail.model.names import GERMLINE
-from evotrail.model.runs import Edge
+from evotrail.model.names import GERMLINE, Edge
 
 CELLS_AT_ONCE = 4_000_000
 STRONG = np.log(4)  # a hazard ratio

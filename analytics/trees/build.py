@@ -9,11 +9,12 @@ import numpy as np
 from evotrail.analytics.arrays import Floats
 from evotrail.analytics.trees import scores
 from evotrail.analytics.trees.noise import ccf_noise, widened
-from evotrail.analytics.trees.search import Found, Scoring, best_trees, slack_of
+from evotrail.analytics.trees.search import Found, Scoring, best_trees
 from evotrail.model import limits
-from evotrail.model.clones import ABSENT, CLEAR_EXCESS
+from evotrail.model.clones import ABSENT
 from evotrail.model.errors import require
 from evotrail.model.study import GERMLINE_PARENT, Patient, Study, Tree, digest_of
+from evotrail.model.sum_rule import CLEAR_EXCESS, slack_of
 
 CCF_SCORES = ("likelihood", "pigeonhole")
 BINARY_SCORE = "mutual-information"

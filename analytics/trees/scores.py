@@ -8,6 +8,7 @@ import numpy as np
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.trees.search import NodeScore, Scoring
 from evotrail.model.clones import ABSENT
+from evotrail.model.sum_rule import room_and_size
 
 TOLERANCE = 1e-9
 NEGLIGIBLE = 9.0  # a log score this far below the best weighs a ten-thousandth of it
@@ -138,10 +139,7 @@ def _hang_orphans_from_root(allowed: Bools, frequency: Floats) -> None:
 
 
 def _scoring(ccf: Floats, edges: Floats, node: NodeScore, margin: float = np.inf) -> Scoring:
-    missing = np.isnan(ccf)
-    return Scoring(
-        edges, np.where(missing, np.inf, ccf), np.nan_to_num(ccf, posinf=0), node, margin
-    )
+    return Scoring(edges, *room_and_size(ccf), node, margin)
 
 
 def _log(values: Floats | Bools) -> Floats:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evotrail.analytics.arrays import Floats, Ints
+from evotrail.model.sum_rule import slack_of
 
 WORK_LIMIT = 100_000_000  # width × clones² × samples, for one patient
 CELLS_AT_ONCE = 8_000_000  # bounds memory: partial trees × clones × samples
@@ -133,19 +134,6 @@ def _search(
         trees = parents[start : start + len(scores)].astype(int)
         found[patient] = Found(trees, scores, proven, more)
     return found
-
-
-def slack_of(parents: NDArray[np.integer], room: Floats, size: Floats) -> Floats:
-    """Each clone's CCF less its children's, in whole or partial trees (tree, clone, sample).
-
-    A clone whose CCF is unknown is at least as large as its children, and so hands them up.
-    """
-    is_parent = (parents[:, None, :] == np.arange(parents.shape[1])[:, None]).astype(float)
-    unknown = np.isinf(room)
-    children = np.zeros_like(size)
-    for _ in range(1 + int(unknown[:, 1:].sum(axis=1).max(initial=0))):
-        children = is_parent @ np.where(unknown, children, size)
-    return room - children
 
 
 def _total_depth(parents: NDArray[np.int16]) -> Ints:

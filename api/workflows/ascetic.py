@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from evotrail import __version__
 from evotrail.cypher import cohorts, runs
-from evotrail.cypher.studies import input_hashes, stored_studies
+from evotrail.cypher.studies import stored_studies, study_named
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.genes import Symbols
+from evotrail.model.cohorts import Orders
 from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import require_name, suggestion
-from evotrail.model.runs import Orders, Run, Workers
-from evotrail.model.selection import Selection
+from evotrail.model.runs import Run
+from evotrail.model.workers import Workers
 from evotrail.workflows.base import Names, log, names_in
 from evotrail.workflows.filters import units_of
-from evotrail.workflows.runs import Runs, require_seed
+from evotrail.workflows.runs import Runs, planned_run, require_seed
 
 if TYPE_CHECKING:
     from evotrail.analytics.ascetic.model import Settings
@@ -108,14 +108,7 @@ class Ascetic(Runs):
                 source = runs.find_fresh_run(tx, request.from_run, "revolver")
                 chosen = source["studies"]
                 parameters["from_run_settings"] = [source["parameters"], source["seed"]]
-            run = Run(
-                request.name,
-                "ascetic",
-                parameters,
-                request.seed,
-                __version__,
-                input_hashes(tx, chosen),
-            )
+            run = planned_run(tx, request.name, "ascetic", parameters, request.seed, chosen)
             if runs.is_stored(tx, run, request.replace):
                 return run, None
             return run, (
@@ -140,10 +133,10 @@ class Ascetic(Runs):
 
         def read(tx: Transaction) -> tuple[Run, bool, dict[str, list[str]]]:
             stored = stored_studies(tx)
-            inputs = input_hashes(tx, request.studies or stored)
+            chosen = sorted(request.studies or stored)
+            kinds = {study: study_named(stored, study)["cancer_type"] for study in chosen}
             parts = defaultdict(list)
-            kinds = {study: stored[study]["cancer_type"] for study in inputs}
-            for study, label in units_of(Selection(kinds, []), by).items():
+            for study, label in units_of(kinds, by).items():
                 require(
                     by == "study" or kinds[study],
                     f"Study {study!r} has no cancer type. Load it with --cancer-type.",
@@ -151,7 +144,7 @@ class Ascetic(Runs):
                 parts[label].append(study)
             require(parts, "No study is loaded.")
             parameters = request.parameters() | {"by": by, "parts": parts}
-            run = Run(request.name, "ascetic-by", parameters, request.seed, __version__, inputs)
+            run = planned_run(tx, request.name, "ascetic-by", parameters, request.seed, chosen)
             return run, runs.is_stored(tx, run, request.replace), parts
 
         run, is_stored, parts = self._graph.read(read)
@@ -205,8 +198,11 @@ def _storing(request: _Request, run: Run, result: "Result") -> _Store:
 
     log.info(
         "Run %r: %s, %s, the %s poset, score %.2f.",
-        *(run.name, plural(len(result.fits), "patient"), plural(len(result.ranking), "gene")),
-        *(result.poset, result.score),
+        run.name,
+        plural(len(result.fits), "patient"),
+        plural(len(result.ranking), "gene"),
+        result.poset,
+        result.score,
     )
     if not any(fit.observed for fit in result.fits):
         log.warning("No patient orders two of these genes, so there is no ranking and no arc.")

@@ -11,10 +11,11 @@ from evotrail.analytics.genotypes import matrix_of, sequenced, widely_assayed
 from evotrail.cypher import cohorts, groups, runs
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Case
 from evotrail.model.errors import InputError, plural, require
-from evotrail.model.runs import Case
+from evotrail.model.names import column_name
 from evotrail.workflows.base import Base, log
-from evotrail.workflows.signatures import Survivors, read_survivors, step_names
+from evotrail.workflows.signatures import Survivors, panel_hint, read_survivors, step_names
 from evotrail.workflows.subgroups import rule_learner
 
 Classifier = Callable[[Survivors], tuple[Ints, dict[int, str]]]  # groups, and each one's rule
@@ -36,7 +37,7 @@ class Classifying(Base):
         clinical column; or with `patients`, for each patient.
         """
         require(not (enrichment and patients), "Choose one of --enrichment and --patients.")
-        column = enrichment and enrichment.lower()
+        column = enrichment and column_name(enrichment)
 
         def read(tx: Transaction) -> tuple[Classifier, list[str], str | None, Survivors]:
             stored = runs.find_run(tx, run)
@@ -128,13 +129,14 @@ def _by_risk(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[str
 
     name = run["run"]
     stored = groups.read_risk_model(tx, name)
-    if stored is None or not stored.cuts:
+    if stored is None:
         raise InputError(
             f"Run {name!r} has no prognostic signature. `evotrail signatures {name}` looks for one."
         )
+    require(not stored.stale, groups.stale_signatures_message(name))
     require(
-        not stored.stale,
-        f"The signatures of {name!r} are stale. Run `evotrail signatures {name}` again.",
+        stored.cuts,
+        f"Run {name!r} has no prognostic signature for {stored.endpoint.upper()}, so no groups.",
     )
     training = read_survivors(tx, stored.studies, stored.endpoint)
     steps = list(zip(stored.step_from, stored.step_to, strict=True))
@@ -146,8 +148,9 @@ def _by_risk(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[str
             s for s, c in zip(steps, model.coefficients, strict=True) if c and s not in measurable
         ]:
             log.warning(
-                "The study did not assay %s, so the model was learned again without.",
+                "Too few are known to be assayed for %s, so the model was learned again without.%s",
                 step_names(missing),
+                panel_hint(target.panels),
             )
             model = risk.learn(
                 risk.measure_steps(training.cases, training.panels, measurable),
@@ -184,12 +187,16 @@ def _by_rules(tx: Transaction, run: dict[str, Any]) -> tuple[Classifier, list[st
         )
         if missing := [name for name in drivers if name not in matrix.names]:
             log.warning(
-                "Left out of the rules, as the study did not assay them: %s", ", ".join(missing)
+                "Left out of the rules, as too few are known to be assayed for them: %s.%s",
+                ", ".join(missing),
+                panel_hint(target.panels),
             )
         found = learn(matrix.names)
         log.info(
             "Rules on %s. Cross-validated accuracy: %.0f%% (naming the largest group: %.0f%%).",
-            *(plural(len(matrix.names), "driver"), 100 * found.accuracy, 100 * found.baseline),
+            plural(len(matrix.names), "driver"),
+            100 * found.accuracy,
+            100 * found.baseline,
         )
         rules = {
             group: "; or ".join(leaf.text() for leaf in found.leaves if leaf.group == group)

@@ -1,6 +1,8 @@
 """compare: two studies, cancer types or runs, edge by edge."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +14,7 @@ from evotrail.cypher.selection import read_related
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, plural, require
-from evotrail.model.names import GERMLINE, suggestion
-from evotrail.model.runs import Edge
+from evotrail.model.names import GERMLINE, Edge, suggestion
 from evotrail.model.selection import Related
 from evotrail.workflows.base import Base, Names, log, names_in
 from evotrail.workflows.filters import Filters
@@ -22,30 +23,37 @@ from evotrail.workflows.filters import Filters
 class _Side(NamedTuple):
     studies: list[str]
     edges: Counter[Edge] | None = None  # of a run
+    warning: str = ""
 
 
 class Comparing(Base):
     def compare(self, first: str, second: str, *, where: Names = ()) -> pd.DataFrame:
         """Each is a study, a cancer type or a run; `study:`, `type:` or `run:` says which."""
 
-        def read(tx: Transaction) -> pd.DataFrame:
+        def read(tx: Transaction) -> Callable[[], pd.DataFrame]:
             a, b = sorted((_side(tx, first), _side(tx, second)), key=lambda own: own.edges is None)
             if a.edges is not None and b.edges is not None:
                 require(not names_in(where), "--where does not apply to two runs.")
-                return _two_runs(a.edges, b.edges)
+                for warning in filter(None, (a.warning, b.warning)):
+                    log.warning("%s", warning)
+                return partial(_two_runs, a.edges, b.edges)
+            require(
+                not a.warning,
+                f"{a.warning} Run it again, so that its own patients can be left out.",
+            )
             a, b = _apart(a, b)
             require(
                 a.studies and b.studies,
                 f"{first} and {second} are not independent: one holds all of the other's studies.",
             )
             if a.edges is not None:
-                return _run_and_study(a.edges, order_counts(_unseen(tx, a, b, where)))
+                return partial(_run_and_study, a.edges, order_counts(_unseen(tx, a, b, where)))
             # Read together, so that a person on both sides counts on one, whichever is first.
             patients = read_related(tx, Filters(a.studies + b.studies, (), where).select(tx))
             sides = ([p for p in patients if p.study in side.studies] for side in (a, b))
-            return _two_studies(*map(order_counts, sides))
+            return partial(_two_studies, *map(order_counts, sides))
 
-        return self._graph.read(read)
+        return self._graph.read(read)()
 
 
 def _apart(a: _Side, b: _Side) -> tuple[_Side, _Side]:
@@ -63,6 +71,7 @@ def _unseen(tx: Transaction, run: _Side, side: _Side, where: Names) -> list[Rela
     shared = set(map(tuple, found))
     patients = read_related(tx, Filters(side.studies, (), where).select(tx))
     unseen = [p for p in patients if (p.study, p.patient) not in shared]
+    require(unseen, "The run used all of those patients, so they are no independent test of it.")
     if seen := len(patients) - len(unseen):
         log.info("Left out: %s whom the run used.", plural(seen, "patient"))
     return unseen
@@ -83,12 +92,11 @@ def _side(tx: Transaction, written: str) -> _Side:
     kind, _, name = found[0].partition(":")
     if kind != "run":
         return _Side([own for own in studies if name == (own if kind == "study" else kinds[own])])
-    if stored[name]["stale"]:
-        log.warning("Run %r is stale: a study that it used has changed or gone.", name)
     rows = tx.rows(runs.tables_of(stored[name]["method"])["edges"], run=name)
     return _Side(
         stored[name]["studies"],
         Counter({(r["from"], r["to"]): r["patients"] for r in rows if r["from"] != GERMLINE}),
+        runs.stale_message(name) if stored[name]["stale"] else "",
     )
 
 
@@ -100,13 +108,9 @@ def _two_runs(a: Counter[Edge], b: Counter[Edge]) -> pd.DataFrame:
     def verdict(edge: Edge) -> str:
         if edge in a and edge in b:
             return "both"
-        return (
-            "reversed"
-            if edge[::-1] in (b if edge in a else a)
-            else "first only"
-            if edge in a
-            else "second only"
-        )
+        if edge[::-1] in (b if edge in a else a):
+            return "reversed"
+        return "first only" if edge in a else "second only"
 
     edges = sorted(a.keys() | b.keys(), key=lambda edge: (-a[edge] - b[edge], edge))
     rows = [(*edge, a[edge], b[edge], verdict(edge)) for edge in edges]

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evotrail.cypher.contents import read_study
+from evotrail.cypher.runs import find_run
 from evotrail.loaders.formats import export
 from evotrail.loaders.writing import new_file
 from evotrail.model.errors import InputError, require
@@ -44,8 +45,10 @@ class Exporting(Runs):
         """A run's edges as a `networkx.DiGraph`, with the columns of `show` as attributes."""
         import networkx
 
-        graph = networkx.DiGraph(run=run)
         edges = self.show(run)
+        graph = networkx.DiGraph(
+            run=run, stale=self._graph.read(lambda tx: find_run(tx, run))["stale"]
+        )
         if "confidence" in edges and "recurs" not in edges:
             for row in self.show(run, "ranking").to_dict("records"):
                 graph.add_node(row.pop("alteration"), **_attributes(row))

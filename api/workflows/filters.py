@@ -46,13 +46,13 @@ def _check_values(tx: Transaction, condition: Condition, studies: list[str]) -> 
         log.warning("%s has no value like %r in %s.", column, condition.text, ", ".join(unlike))
 
 
-def units_of(selection: Selection, by: str) -> dict[str, str]:
+def units_of(cancer_types: dict[str, str | None], by: str) -> dict[str, str]:
     """Each study's unit of replication."""
     require(by in ("study", "cancer-type"), "--by must be study or cancer-type.")
     if by == "study":
-        return {study: study for study in selection.studies}
+        return {study: study for study in cancer_types}
     spelt: dict[str, str] = {}  # LUAD and luad are one type
-    kinds = {study: kind or "unknown" for study, kind in selection.studies.items()}
+    kinds = {study: kind or "unknown" for study, kind in cancer_types.items()}
     return {study: spelt.setdefault(kind.casefold(), kind) for study, kind in kinds.items()}
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Panels
 from evotrail.model.errors import plural, require
 from evotrail.model.patterns import BEFORE
-from evotrail.model.runs import Panels
 from evotrail.model.selection import Related
 from evotrail.workflows.base import Base, Names, log, names_in
 from evotrail.workflows.filters import Filters, driver_named, find_patient
@@ -45,7 +45,11 @@ class Forecasting(Base):
                     filters = filters._replace(cancer_types=found["cancer_type"])
             given += [driver_named(tx, name) for name in written]
             selection = filters.select(tx)
-            others = [p for p in read_related(tx, selection) if (p.study, p.patient) not in own]
+            others = [
+                p
+                for p in read_related(tx, selection)
+                if p.placed and (p.study, p.patient) not in own
+            ]
             return given, others, read_panels(tx, selection.studies)
 
         given, patients, panels = self._graph.read(read)

@@ -11,7 +11,8 @@ import pandas as pd
 from evotrail.analytics.trees.build import build_trees, drop_small_clones
 from evotrail.cypher.failures import UnsureCommit
 from evotrail.cypher.studies import stored_studies
-from evotrail.loaders.genes import Symbols, driver_list
+from evotrail.loaders.driver_lists import driver_list
+from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import Options
 from evotrail.loaders.reading import read_input
 from evotrail.model.errors import ServerError, require
@@ -19,7 +20,6 @@ from evotrail.model.names import require_name
 from evotrail.model.study import (
     Patient,
     Study,
-    digest_of,
     patient_digest,
     put_in_order,
     study_digest,
@@ -92,18 +92,13 @@ class Loading(Base):
 
         content.id, content.cancer_type = study, cancer_type or content.cancer_type
         if not content.options:  # an export is built already
-            listed = options.drivers
             content.options = {
                 "tree_score": tree_score,
                 "max_trees": index(max_trees),
                 "min_clone_size": index(min_clone_size),
                 "keep_names": keep_names,
                 "pass_only": pass_only,
-                "drivers": "default"
-                if not listed.given
-                else "all"
-                if listed.everything
-                else f"a list ({digest_of([listed.alterations, listed.variants])[:8]})",
+                "drivers": options.drivers.label(),
             }
             _build(content, tree_score, max_trees, min_clone_size)
         put_in_order(content)

@@ -6,13 +6,13 @@ import pandas as pd
 from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural, require
-from evotrail.model.runs import Workers
 from evotrail.model.selection import Related, Selection
+from evotrail.model.thresholds import SIGNIFICANT
+from evotrail.model.workers import Workers
 from evotrail.workflows.base import Base, Names, log
 from evotrail.workflows.filters import Filters, units_of
 from evotrail.workflows.runs import require_seed
 
-SIGNIFICANT = 0.05
 _COLUMNS = [
     "pattern",
     "carrying",
@@ -61,7 +61,7 @@ class Mining(Base):
             return selection, read_related(tx, selection)
 
         selection, patients = self._graph.read(read)
-        cohort = Cohort(patients, units_of(selection, by))
+        cohort = Cohort(patients, units_of(selection.studies, by))
         miner = Miner(cohort)
         patterns, log_ps = miner.observed()
         family = rates = np.full(len(patterns), np.nan)

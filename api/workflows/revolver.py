@@ -8,17 +8,17 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from evotrail import __version__
 from evotrail.analytics.revolver.cohort import Cohort, Settings
 from evotrail.cypher import runs
 from evotrail.cypher.cohorts import read_closures
-from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Closure
 from evotrail.model.errors import plural, require
 from evotrail.model.names import require_name
-from evotrail.model.runs import Closure, Run, Workers
+from evotrail.model.runs import Run
+from evotrail.model.workers import Workers
 from evotrail.workflows.base import Names, log, names_in
-from evotrail.workflows.runs import Runs, require_seed
+from evotrail.workflows.runs import Runs, planned_run, require_seed
 
 
 class Revolver(Runs):
@@ -56,9 +56,7 @@ class Revolver(Runs):
         }
 
         def read(tx: Transaction) -> tuple[Run, list[Closure] | None]:
-            run = Run(
-                name, "revolver", parameters, index(seed), __version__, input_hashes(tx, chosen)
-            )
+            run = planned_run(tx, name, "revolver", parameters, seed, chosen)
             return run, None if runs.is_stored(tx, run, replace) else read_closures(tx, chosen)
 
         run, closures = self._graph.read(read)
@@ -119,12 +117,10 @@ class Revolver(Runs):
         self._graph.write(store)
         log.info(
             "Stored run %r: %d of %s fitted, in %s.",
-            *(
-                run.name,
-                len(solution.fitted),
-                plural(len(fits), "patient"),
-                plural(len(subgroups), "group"),
-            ),
+            run.name,
+            len(solution.fitted),
+            plural(len(fits), "patient"),
+            plural(len(subgroups), "group"),
         )
         if not solution.fitted:
             log.warning(

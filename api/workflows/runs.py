@@ -1,15 +1,21 @@
 """runs and show."""
 
 import json
+from collections.abc import Collection
+from operator import index
 from typing import Any
 
 import pandas as pd
 
+from evotrail import __version__
 from evotrail.cypher import runs
-from evotrail.cypher.groups import read_risk_model
+from evotrail.cypher.groups import read_risk_model, stale_signatures_message
+from evotrail.cypher.people import shared_people
+from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.errors import require
+from evotrail.model.errors import InputError, require
 from evotrail.model.names import GERMLINE, GERMLINE_LABEL
+from evotrail.model.runs import Run
 from evotrail.workflows import subgroups
 from evotrail.workflows.base import Base, log
 
@@ -23,22 +29,38 @@ class Runs(Base):
     def show(self, run: str, table: str = "edges") -> pd.DataFrame:
         """One of a run's tables."""
 
-        def read(tx: Transaction) -> tuple[bool, pd.DataFrame]:
+        def read(tx: Transaction) -> tuple[str, pd.DataFrame]:
             stored = runs.find_run(tx, run)
-            stale = stored["stale"]
+            warning = runs.stale_message(run) if stored["stale"] else ""
             if stored["method"] == "ascetic" and table in ("groups", "signatures", "steps"):
                 model = read_risk_model(tx, run)
-                require(
-                    model,
-                    f"Run {run!r} has no {table} yet; `evotrail signatures {run}` finds them.",
-                )
-                stale |= bool(model and model.stale)
-            return stale, read_table(tx, stored, table)
+                if model is None:
+                    raise InputError(
+                        f"Run {run!r} has no {table} yet; `evotrail signatures {run}` finds them."
+                    )
+                if model.stale:
+                    warning = warning or stale_signatures_message(run)
+            return warning, read_table(tx, stored, table)
 
-        stale, frame = self._graph.read(read)
-        if stale:
-            log.warning("Run %r is stale: a study that it used has changed or gone.", run)
+        warning, frame = self._graph.read(read)
+        if warning:
+            log.warning("%s", warning)
         return frame
+
+
+def planned_run(
+    tx: Transaction,
+    name: str,
+    method: str,
+    parameters: dict[str, Any],
+    seed: int,
+    studies: Collection[str],
+) -> Run:
+    """A run of the studies as they are now."""
+    inputs = input_hashes(tx, studies)
+    return Run(
+        name, method, parameters, index(seed), __version__, inputs, shared_people(tx, inputs)
+    )
 
 
 def read_table(tx: Transaction, run: dict[str, Any], table: str) -> pd.DataFrame:

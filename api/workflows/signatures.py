@@ -8,9 +8,9 @@ import pandas as pd
 from evotrail.cypher import cohorts, groups, runs
 from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Case, Panels
 from evotrail.model.errors import plural, require
-from evotrail.model.names import GERMLINE_LABEL
-from evotrail.model.runs import Case, Edge, Panels
+from evotrail.model.names import GERMLINE_LABEL, SEEN_ALTERED, Edge
 from evotrail.workflows.base import Names, log, names_in
 from evotrail.workflows.runs import Runs, require_seed
 
@@ -28,6 +28,12 @@ def read_survivors(tx: Transaction, studies: list[str], endpoint: str, *more: st
     return Survivors(
         studies, cohorts.read_cases(tx, studies, columns), cohorts.read_panels(tx, studies)
     )
+
+
+def panel_hint(panels: Panels) -> str:
+    """Where a gene may have been assayed after all."""
+    hint = " A panel with no gene list counts only genes seen altered; `load --panel` gives one."
+    return hint if any(SEEN_ALTERED in name for _, name in panels) else ""
 
 
 def step_names(steps: list[Edge]) -> str:
@@ -89,16 +95,16 @@ class Signatures(Runs):
 
         if unmeasured := [step for step in steps if step not in measured.steps]:
             log.warning(
-                "Steps left out, as too few were assayed for them: %s", step_names(unmeasured)
+                "Steps left out, as too few patients are known to be assayed for them: %s.%s",
+                step_names(unmeasured),
+                panel_hint(cohort.panels),
             )
         if not rows.all():
             log.info(
                 "Left out: %s with no %s, and %d not assayed for every step.",
-                *(
-                    plural(int((~usable).sum()), "patient"),
-                    endpoint.upper(),
-                    (usable & ~rows).sum(),
-                ),
+                plural(int((~usable).sum()), "patient"),
+                endpoint.upper(),
+                (usable & ~rows).sum(),
             )
         if not model.cuts:
             log.warning(
@@ -130,7 +136,7 @@ class Signatures(Runs):
 
 
 def _canonical(state: tuple[dict[str, Any], dict[str, str], Survivors]) -> object:
-    return state[:2], [case.values for case in state[2].cases]
+    return state[:2], [(case.study, case.patient, case.values) for case in state[2].cases]
 
 
 def _pairs(cohort: Survivors, arcs: list[Edge]) -> pd.DataFrame:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from evotrail.cypher import studies
+from evotrail.cypher.cohorts import clinical_columns
 from evotrail.cypher.contents import read_roster
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
 from evotrail.loaders.clinical.tables import ClinicalTable
-from evotrail.loaders.panels import is_exome_sized
+from evotrail.loaders.panels import describe_as_exome, is_exome_sized
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.study import (
     Clinical,
@@ -26,10 +27,11 @@ def store(tx: Transaction, study: Study, replace: bool, append: bool) -> str:
     require(
         stored or not append, f"No study is called {study.id!r}, so there is none to append to."
     )
+    columns = clinical_columns(tx, [study.id]) if stored and replace else []
     if stored and append:
         outcome = _append(tx, study)
     elif stored and (stored["hash"], stored["cancer_type"]) == (study.digest, study.cancer_type):
-        changed = _update_clinical(tx, study.id, study.patients, replace, None if replace else {})
+        changed = _update_clinical(tx, study, study.patients, replace, None if replace else {})
         if replace:
             studies.describe_study(tx, study)
         outcome = "clinical values updated" if changed else "unchanged"
@@ -41,6 +43,8 @@ def store(tx: Transaction, study: Study, replace: bool, append: bool) -> str:
         studies.store_study(tx, study)
         relink(tx, study.id)
         outcome = "replaced" if stored else "stored"
+    for column in sorted(set(columns).difference(*(p.clinical for p in study.patients))):
+        study.note("clinical columns removed with the old study; add them with --clinical", column)
     for row in tx.rows("people/linked", study=study.id):
         study.note(f"people also in {row['other']}, counted once when pooled", row["patient"])
     return outcome
@@ -71,7 +75,7 @@ def add_clinical(
             f"The table makes one person of several stored patients ({split}). Load the study "
             "again with --replace and --clinical, so that their samples are joined."
         )
-    changed = _update_clinical(tx, name, study.patients, replace, columns if replace else {})
+    changed = _update_clinical(tx, study, study.patients, replace, columns if replace else {})
     if changed and any(patient.source == "reads" for patient in study.patients):
         study.note(
             "studies whose CCFs were not derived again",
@@ -107,7 +111,7 @@ def _append(tx: Transaction, study: Study) -> str:
             faults.add("is stored with other content; use --replace", study.id, patient=patient.id)
     faults.refuse_if_any()
     study.note("patients already in the study", count=len(known))
-    _update_clinical(tx, study.id, known, replace=False, erasable={})
+    _update_clinical(tx, study, known, replace=False, erasable={})
 
     new = [patient for patient in study.patients if patient.id not in digests]
     if not new:
@@ -119,6 +123,7 @@ def _append(tx: Transaction, study: Study) -> str:
         seen = {variant.alteration for patient in new for variant in patient.variants}
         if is_exome_sized(seen.union(tx.row("studies/mutated", study=study.id)["names"])):
             panels = panels | study.panels_if_exome
+            describe_as_exome(study)
     for name, covered in panels.items():
         whole.panels.setdefault(name, []).extend(covered)
     for reason, count in study.left_out.items():
@@ -133,13 +138,13 @@ def _append(tx: Transaction, study: Study) -> str:
 
 def _update_clinical(
     tx: Transaction,
-    study: str,
+    study: Study,
     patients: list[Patient],
     replace: bool,
     erasable: dict[str, set[str]] | None,
 ) -> bool:
     """Other values need `replace`. An `erasable` value (None: any) goes if it is not given."""
-    stored = {patient.id: patient for patient in read_roster(tx, study)[0].patients}
+    stored = {patient.id: patient for patient in read_roster(tx, study.id)[0].patients}
     faults = Faults()
 
     def difference(old: Clinical, new: Clinical, patient: str) -> dict[str, Any]:
@@ -148,7 +153,7 @@ def _update_clinical(
             problem = (
                 f"{name} is stored as {old[name]!r}, not {new[name]!r}; --replace overwrites it"
             )
-            faults.add(problem, study, patient=patient)
+            faults.add(problem, study.id, patient=patient)
         gone = old.keys() - new.keys()
         return changed | dict.fromkeys(
             gone if erasable is None else gone & erasable.get(patient, set())
@@ -166,7 +171,8 @@ def _update_clinical(
             changes[patient.id] = {"patient": own, "samples": samples}
     faults.refuse_if_any()
     if changes:
-        tx.run("studies/clinical", study=study, changes=changes)
+        tx.run("studies/clinical", study=study.id, changes=changes)
         columns = {name for change in changes.values() for name in change["patient"]}
-        tx.run("groups/outdate", study=study, columns=sorted(columns))
+        for run in studies.outdate_signatures(tx, study.id, sorted(columns)):
+            study.note("runs whose signatures are now stale", run)
     return bool(changes)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from evotrail.analytics.evidence.placement import Matrices
-from evotrail.analytics.evidence.tally import OUTCOMES, SUPPORTING, Carriers, tally
+from evotrail.analytics.evidence.tally import OUTCOMES, SUPPORTING, Carriers, numbered_units, tally
 from evotrail.cypher import cohorts
 from evotrail.cypher.selection import Key, assayed_by_study, people_of
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import Case
 from evotrail.model.errors import require
 from evotrail.model.patterns import Pattern, parse_pattern
-from evotrail.model.runs import Case
 from evotrail.model.selection import Selection
 from evotrail.workflows.base import Base, Names, log
 from evotrail.workflows.filters import Filters, driver_named, units_of
@@ -72,10 +72,10 @@ class Trajectory(Base):
                 return evidence, cohorts.read_cases(
                     tx, selection.studies, [f"{endpoint}_months", f"{endpoint}_event"]
                 )
-            chosen = dict.fromkeys(selection.studies, True)
-            return evidence, tx.rows(
-                "evidence/hits", alterations=parsed.names, studies=chosen
-            ) if patients else []
+            if patients:
+                chosen = dict.fromkeys(selection.studies, True)
+                return evidence, tx.rows("evidence/hits", alterations=parsed.names, studies=chosen)
+            return evidence, []
 
         evidence, details = self._graph.read(read)
         if patients:
@@ -99,9 +99,8 @@ class Trajectory(Base):
 def read_evidence(
     tx: Transaction, pattern: Pattern, selection: Selection, by: str, identify: bool
 ) -> Evidence:
-    people, unit_of = people_of(tx, selection), units_of(selection, by)
-    units = sorted(set(unit_of.values()))
-    number = {study: units.index(unit) for study, unit in unit_of.items()}
+    people = people_of(tx, selection)
+    units, number = numbered_units(units_of(selection.studies, by))
     found = tx.row(
         "evidence/carriers",
         alterations=pattern.names,

@@ -9,6 +9,7 @@ from evotrail.loaders.clinical.survival import add_endpoints
 from evotrail.loaders.table import Table, from_header, key_of, read_table, top_rows
 from evotrail.loaders.values import is_missing
 from evotrail.model.errors import InputError
+from evotrail.model.names import column_name
 from evotrail.model.study import PATIENT_PROPERTIES, SAMPLE_PROPERTIES, Clinical, Note
 
 PATIENT_HEADINGS = ["PATIENT_ID", "patient", "bcr_patient_barcode", "patient identifier"]
@@ -75,7 +76,7 @@ def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
 
 
 def property_name(heading: str) -> str:
-    name = re.sub(r"[\W_]+", "_", heading.replace("'", "")).strip("_").lower() or "column"
+    name = column_name(heading)
     return f"clinical_{name}" if name in PATIENT_PROPERTIES | SAMPLE_PROPERTIES else name
 
 

@@ -8,6 +8,7 @@ from evotrail.model.errors import Faults
 from evotrail.model.names import natural_order
 from evotrail.model.rules import is_forest
 from evotrail.model.study import GERMLINE_PARENT, Clone, Patient, Tree, Variant
+from evotrail.model.thresholds import MAJORITY
 
 GERMLINE_WORDS = ("gl", "germline", "root", "normal", "diploid", "wt")
 
@@ -55,7 +56,7 @@ def set_trees(patient: Patient, trees: Sequence[Scored]) -> None:
     alone = [tree for tree in patient.trees if tree.parents.count(GERMLINE_PARENT) == 1]
     for position, clone in enumerate(patient.clones):
         clone.trunk = (
-            sum(t.weight for t in alone if t.parents[position] == GERMLINE_PARENT) > 0.5 + 1e-9
+            sum(t.weight for t in alone if t.parents[position] == GERMLINE_PARENT) > MAJORITY
         )
     for variant in patient.variants:
         if variant.clone not in place:

@@ -1,14 +1,16 @@
 """report and figure."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from evotrail.cypher.runs import find_run
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.writing import new_file
 from evotrail.model.errors import require
-from evotrail.workflows.base import Base, Names, names_in
+from evotrail.workflows.base import Base, Names, log, names_in
 from evotrail.workflows.filters import find_patient
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ class Reports(Base):
         )
         path = Path(out or f"{name}.html").expanduser()
         with new_file(path, replace or is_report(path)) as draft:
-            subject = self._graph.read(lambda tx: _subject(tx, run, study, chosen, top))
+            subject = self._read_subject(lambda tx: _subject(tx, run, study, chosen, top))
             draft.write_text(render(subject.page()), "utf-8")
         return pd.DataFrame([{"file": str(path), "bytes": path.stat().st_size}])
 
@@ -71,11 +73,16 @@ class Reports(Base):
             (kind == "forest") == bool(pattern), "The figure `forest` and --pattern go together."
         )
 
+        require(
+            run or study or kind in ("patient", "map", "forest"),
+            f"Name the --run or the --study whose figure {kind!r} you want.",
+        )
+
         def read(tx: Transaction) -> "Subject":
             own = study or (find_patient(tx, patient)["study"] if patient and not run else None)
             return _subject(tx, run, own, names_in(patient or ()), top=40, pattern=pattern)
 
-        figures: dict[str, Any] = self._graph.read(read).figures()
+        figures: dict[str, Any] = self._read_subject(read).figures()
         wanted = f"group {group}" if group else kind
         require(
             wanted in figures,
@@ -87,6 +94,12 @@ class Reports(Base):
                 save(drawn, draft)
         return drawn
 
+    def _read_subject(self, read: Callable[[Transaction], "Subject"]) -> "Subject":
+        subject = self._graph.read(read)
+        if subject.warning:
+            log.warning("%s", subject.warning)
+        return subject
+
 
 def _subject(
     tx: Transaction,
@@ -96,9 +109,14 @@ def _subject(
     top: int | None,
     pattern: str | None = None,
 ) -> "Subject":
-    from evotrail.workflows.reports.runs import run_subject
-    from evotrail.workflows.reports.studies import AllStudies, OneStudy
+    from evotrail.workflows.reports.all_studies import AllStudies
+    from evotrail.workflows.reports.ascetic import AsceticRun, RunInParts
+    from evotrail.workflows.reports.revolver import RevolverRun
+    from evotrail.workflows.reports.study import OneStudy
 
     if run:
-        return run_subject(tx, run, patients)
+        stored = find_run(tx, run)
+        if stored["method"] == "revolver":
+            return RevolverRun(tx, stored, patients)
+        return (AsceticRun if stored["method"] == "ascetic" else RunInParts)(tx, stored, patients)
     return OneStudy(tx, study, patients) if study else AllStudies(tx, top, pattern)

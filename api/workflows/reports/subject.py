@@ -18,6 +18,8 @@ Figures = dict[str, Callable[[], Figure]]
 
 
 class Subject(ABC):
+    warning = ""
+
     @abstractmethod
     def figures(self) -> Figures: ...
 

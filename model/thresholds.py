@@ -1,0 +1,4 @@
+"""The thresholds that several methods share."""
+
+SIGNIFICANT = 0.05
+MAJORITY = 0.5 + 1e-9  # more than half, whatever the rounding
