@@ -19,7 +19,9 @@ def run(bench: Bench) -> None:
         study = f"biopsies-{patients}"
         design = {"design": "single-biopsy", "drivers": 15, "noise": 0.1}
         bench.db.simulate(bench.scratch / study, patients=patients, **design)
-        bench.db.load(bench.scratch / study / "ccf.tsv", study)
+        bench.db.load(
+            bench.scratch / study / "ccf.tsv", study, max_trees=1
+        )  # ASCETIC reads no tree here
         times.append(ascetic(f"{patients:,} simulated single biopsies", study, repeats=1))
     report("ten times the simulated patients (ratio)", times[1] / times[0], None, 12)
     if not bench.data.is_dir():

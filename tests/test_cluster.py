@@ -89,9 +89,9 @@ def test_an_absent_cluster_is_one_message_and_stores_nothing(graph, monkeypatch)
 
 
 def test_a_cluster_with_no_worker_says_so(graph, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 3)
+    monkeypatch.setattr(cluster, "PATIENCE", 8)
     with (
         LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty,
-        pytest.raises(ServerError, match="no worker for 3 seconds"),
+        pytest.raises(ServerError, match="no worker for 8 seconds"),
     ):
         graph.trajectories(scheduler=empty.scheduler_address)

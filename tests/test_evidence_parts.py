@@ -9,13 +9,13 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.stats import binomtest
+from scipy.stats import binom, binomtest
 
 from evotrail import InputError
 from evotrail.analytics.evidence import direction, forecast, mining, placement
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Matrices
-from evotrail.analytics.evidence.tails import log_upper_tails, terms_of
+from evotrail.analytics.evidence.tails import Terms, log_upper_tails, terms_of
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.patterns import Pattern, parse_pattern
 from evotrail.model.selection import Related
@@ -83,7 +83,9 @@ def test_what_a_pattern_fixes():
 @pytest.mark.parametrize("text", PATTERNS)
 def test_chances_equal_enumeration(text):
     cohort, pattern = random_cohort(0, 60), parse_pattern(text)
-    found = Matrices([patient.relations for patient in cohort]).chances(pattern.relations)
+    found = Matrices([patient.relations for patient in cohort]).chances(
+        pattern.relations, np.arange(60)
+    )
     assert found == pytest.approx([float(chance(patient, pattern)) for patient in cohort])
 
 
@@ -91,7 +93,7 @@ def test_chances_past_the_work_limit_are_sampled(monkeypatch):
     chain = "".join("<=>"[np.sign(b - a) + 1] for a in range(30) for b in range(30))
     monkeypatch.setattr(placement, "WORK_LIMIT", 9000)
     matrices = Matrices([chain])
-    assert matrices.chances(parse_pattern("A > B > C > D").relations) == pytest.approx(
+    assert matrices.chances(parse_pattern("A > B > C > D").relations, [0]) == pytest.approx(
         1 / 24, rel=0.2
     )
     assert matrices.estimated
@@ -106,6 +108,40 @@ def test_the_tail_is_exact_however_small(count):
     sums = [np.array(chances, dtype=float)] * len(supports)
     found = log_upper_tails(terms_of(sums), np.array(supports))
     assert found == pytest.approx([exact_tail(chances, own) for own in supports], abs=1e-8)
+
+
+@pytest.mark.parametrize("patients", [6_000, 35_000, 350_000])
+@pytest.mark.parametrize("chance", [1e-4, 1 / 24, 1 / 6, 0.5, 0.99])
+def test_the_tail_is_exact_in_large_cohorts(patients, chance):
+    masses = binom.logpmf(np.arange(patients + 1), patients, chance)
+    expected = np.logaddexp.accumulate(masses[::-1])[::-1]
+    supports = np.unique(np.geomspace(1, patients, 300).astype(int))
+    terms = Terms(np.arange(len(supports)), *np.full((len(supports), 2), [chance, patients]).T)
+    assert log_upper_tails(terms, supports) == pytest.approx(expected[supports], abs=1e-6)
+
+
+def test_the_tail_is_exact_for_unlike_chances():
+    rng = np.random.default_rng(0)
+    for _ in range(6):
+        chances = rng.choice([1e-7, 1e-3, 1 / 12, 0.5, 1 - 1e-6], 3000, p=rng.dirichlet([0.3] * 5))
+        masses = np.zeros(1)
+        for p in chances:
+            masses = np.logaddexp(
+                np.r_[masses + np.log1p(-p), -np.inf], np.r_[-np.inf, masses + np.log(p)]
+            )
+        expected = np.logaddexp.accumulate(masses[::-1])[::-1]
+        supports = np.arange(0, 3001, 10)
+        found = log_upper_tails(terms_of([chances] * len(supports)), supports)
+        assert found == pytest.approx(expected[supports], abs=1e-6)
+
+
+def test_a_patients_chance_does_not_depend_on_the_others(monkeypatch):
+    monkeypatch.setattr(placement, "WORK_LIMIT", 60)
+    relations = [patient.relations for patient in random_cohort(0, 60)]
+    pattern, everyone = parse_pattern("A > B, C > D").relations, Matrices(relations)
+    alone = [Matrices([own]).chances(pattern, [0])[0] for own in relations]
+    assert everyone.chances(pattern, np.arange(60)).tolist() == alone
+    assert everyone.estimated
 
 
 def test_a_tail_is_the_same_in_any_batch():

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -61,18 +62,29 @@ def test_eight_readers_see_only_whole_studies(db, home, tmp_path):
     assert any(len(reader.result()) > 1 for reader in readers)
 
 
-def replace_until_writing(db, file, **options):
-    """Returns the command suspended inside its transaction, so that it cannot commit first."""
-    words = [COMMAND, "load", file, "--study", "s", "--replace"]
-    loader = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, **options)
-    writing = "SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH '// Stores a' RETURN q"
-    while loader.poll() is None:
-        with db._graph.transaction("READ") as tx:
-            if tx.run(writing).data():
-                loader.send_signal(signal.SIGSTOP)
-                break
-        time.sleep(0.01)
-    return loader
+@contextmanager
+def paused_while_writing(db, file):
+    """Yields a replacement that is suspended inside its transaction, so it cannot commit first."""
+    graph = db._graph  # now, as the loader may be suspended while it holds the server's lock file
+    loader = subprocess.Popen(
+        [COMMAND, "load", file, "--study", "s", "--replace"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    storing = "SHOW TRANSACTIONS YIELD activeLockCount AS locks WHERE locks > 500 RETURN locks"
+    try:
+        while loader.poll() is None:
+            # It only moves between looks, so a slow look cannot let it finish.
+            loader.send_signal(signal.SIGSTOP)
+            with graph.transaction("READ") as tx:
+                if tx.run(storing).data():
+                    break
+            loader.send_signal(signal.SIGCONT)
+            time.sleep(0.01)
+        yield loader
+    finally:
+        loader.send_signal(signal.SIGCONT)
 
 
 @pytest.fixture
@@ -84,21 +96,26 @@ def replacement(db, tmp_path):
 
 def test_ctrl_c_keeps_the_old_study(db, replacement):
     before = snapshot(db)
-    loader = replace_until_writing(
-        db, replacement, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
-    loader.send_signal(signal.SIGINT)
-    loader.send_signal(signal.SIGCONT)
+    with paused_while_writing(db, replacement) as loader:
+        loader.send_signal(signal.SIGINT)
     message = loader.communicate()[1]
     assert loader.returncode == 130 and "Interrupted" in message and "Traceback" not in message
     assert snapshot(db) == before
 
 
+def test_a_killed_loader_keeps_the_old_study(db, replacement):
+    before = snapshot(db)
+    with paused_while_writing(db, replacement) as loader:
+        loader.kill()
+    loader.communicate()
+    assert loader.returncode == -signal.SIGKILL
+    assert snapshot(db) == before
+
+
 def test_a_restart_keeps_the_old_study(db, replacement):
     before = snapshot(db)
-    loader = replace_until_writing(db, replacement)
-    db.db.stop()
-    loader.send_signal(signal.SIGCONT)
+    with paused_while_writing(db, replacement) as loader:
+        db.db.stop()
     message = loader.communicate()[1]
     assert loader.returncode == 1 and re.search("Nothing was stored|whole or absent", message), (
         message

@@ -1,13 +1,9 @@
 """A study appears whole or not at all, and touches nothing else."""
 
-import subprocess
-import time
-
 import pytest
 
 from evotrail import InputError, ServerError
 from evotrail.cypher import studies
-from tests.conftest import COMMAND
 from tests.helpers import chain, snapshot, table, tuples
 
 
@@ -64,19 +60,6 @@ def test_a_failed_replacement_keeps_the_old_study(db, files, monkeypatch):
     with pytest.raises((TypeError, ValueError)):
         db.load(files[1], "s", replace=True)
     assert snapshot(db) == before
-
-
-def test_a_loader_killed_while_writing_stores_nothing(db, tmp_path):
-    db.simulate(tmp_path, patients=3000, passengers=3)
-    loader = subprocess.Popen([COMMAND, "load", tmp_path / "alterations.tsv", "--study", "s"])
-    writing = "SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH '// Relates' RETURN q"
-    while loader.poll() is None:
-        with db._graph.transaction("READ") as tx:
-            if tx.run(writing).data():
-                loader.kill()
-        time.sleep(0.01)
-    assert loader.returncode != 0
-    assert db.query("MATCH (n:!EvotrailGraph) RETURN n").empty
 
 
 def test_the_next_command_finishes_a_purge_that_was_cut_short(db, files):

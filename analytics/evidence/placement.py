@@ -8,10 +8,10 @@ from math import isqrt, perm
 import numpy as np
 from numpy.typing import NDArray
 
-from evotrail.analytics.arrays import Floats
+from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.model.patterns import FREE, SAME
 
-WORK_LIMIT = 4_000_000  # partial matches × drivers; past it, a random share of them stands for all
+WORK_LIMIT = 4_000_000  # one patient's partial matches × drivers; past it, they are sampled
 
 Codes = NDArray[np.uint8]
 
@@ -30,7 +30,6 @@ class Matrices:
         self.cells = codes("".join(distinct))
         self.starts = (self.sizes**2).cumsum() - self.sizes**2
         self.estimated = False
-        self._chances: dict[str, tuple[Floats, NDArray[np.integer]]] = {}
         by_size = defaultdict(list)
         for text, number in distinct.items():
             by_size[isqrt(len(text))].append((number, text))
@@ -46,22 +45,21 @@ class Matrices:
         matrix = self.of[patients]
         return np.asarray(self.cells[self.starts[matrix] + a * self.sizes[matrix] + b])
 
-    def chances(self, pattern: str) -> Floats:
-        """For each patient: the share of ordered choices of its drivers that match."""
-        distinct, of_matrix = self.distinct_chances(shape_of(pattern))
-        return distinct.take(of_matrix[self.of])
+    def chances(self, pattern: str, patients: Ints) -> Floats:
+        """For each of these patients: the share of ordered choices of its drivers that match."""
+        wanted = np.zeros(len(self.sizes), dtype=bool)
+        wanted[self.of[patients]] = True
+        return self.shares(shape_of(pattern), wanted).take(self.of[patients])
 
-    def distinct_chances(self, shape: str) -> tuple[Floats, NDArray[np.integer]]:
-        """The values that those chances take, and which of them each matrix has."""
-        if shape not in self._chances:
-            size = isqrt(len(shape))
-            shares = np.zeros(len(self.sizes))
-            for numbers, stack in self._stacks:
-                if stack.shape[1] >= size:
-                    shares[numbers] = self._matches(stack, shape, size) / perm(stack.shape[1], size)
-            distinct, which = np.unique(np.minimum(shares, 1), return_inverse=True)
-            self._chances[shape] = distinct, which.astype(np.min_scalar_type(len(distinct)))
-        return self._chances[shape]
+    def shares(self, shape: str, wanted: Bools) -> Floats:
+        """The same for each matrix, or 0 where it is not wanted."""
+        size = isqrt(len(shape))
+        shares = np.zeros(len(self.sizes))
+        for numbers, stack in self._stacks:
+            if stack.shape[1] >= size and (own := wanted[numbers]).any():
+                matches = self._matches(stack[own], shape, size)
+                shares[numbers[own]] = matches / perm(stack.shape[1], size)
+        return np.minimum(shares, 1)
 
     def _matches(self, stack: Codes, pattern: str, size: int) -> Floats:
         count, drivers, _ = stack.shape
@@ -69,6 +67,9 @@ class Matrices:
         chosen, weight = [first], 1.0
         for place in range(1, size):
             if (room := WORK_LIMIT // drivers) < len(matrix) and place > 1:
+                if count > 1:  # a patient's chance must not depend on who else is here
+                    parts = np.array_split(stack, min(count, 2 * len(matrix) // room))
+                    return np.concatenate([self._matches(own, pattern, size) for own in parts])
                 self.estimated, weight = True, weight * len(matrix) / room
                 kept = np.random.default_rng(0).choice(len(matrix), room, replace=False)
                 matrix, chosen = matrix[kept], [own[kept] for own in chosen]
@@ -79,7 +80,9 @@ class Matrices:
             if place < size - 1:
                 kept, driver = np.nonzero(fits)
                 matrix, chosen = matrix[kept], [*(own[kept] for own in chosen), driver]
-        return np.asarray(np.bincount(matrix, fits.sum(axis=1), count) * weight)
+        matches = np.bincount(matrix, fits.sum(axis=1), count)
+        # A sample can miss a rare match, and a chance of 0 would call it impossible.
+        return np.asarray(np.maximum(matches, weight > 1) * weight)
 
 
 @lru_cache(100_000)

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import isqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evotrail.analytics.arrays import Floats, Ints, packed
 from evotrail.analytics.evidence.placement import Matrices, shape_of
 from evotrail.analytics.evidence.tails import Terms, log_upper_tails
-from evotrail.model import limits
 
 WORDS_AT_ONCE = 200_000  # patterns × words of patients' bits
 MOST_KEPT = 1_000_000  # p-values
@@ -22,9 +23,10 @@ class Tester:
     def __init__(self, matrices: Matrices, patient: Ints, gene: Ints, largest: Ints) -> None:
         """Each `patient` has that `gene` placed. `largest` is each patient's largest pattern."""
         self._matrices = matrices
+        self._largest = np.zeros(len(matrices.sizes), dtype=np.int64)
+        self._largest[matrices.of] = largest
         self._holders = packed(gene, patient, (gene.max(initial=0) + 1, len(largest)))
-        sizes, patients = np.nonzero(np.arange(limits.PATTERN_SIZE + 1)[:, None] <= largest)
-        self._taking_part = packed(sizes, patients, (limits.PATTERN_SIZE + 1, len(largest)))
+        self._chances: dict[str, tuple[Floats, NDArray[np.integer]]] = {}
         self._log_ps: dict[Test, float] = {}
 
     def log_ps(self, tests: list[Test]) -> list[float]:
@@ -46,7 +48,7 @@ class Tester:
         """Counts each pattern's carriers by their chance of showing it."""
         done = 0
         for shape, tests in by_shape.items():
-            chances, of_matrix = self._matrices.distinct_chances(shape)
+            chances, of_matrix = self._distinct_chances(shape)
             step = max(1, WORDS_AT_ONCE // max(self._holders.shape[1], len(chances)))
             for first in range(0, len(tests), step):
                 genes = np.array([genes for genes, *_ in tests[first : first + step]])
@@ -60,12 +62,19 @@ class Tester:
 
     def _carriers(self, genes: Ints) -> tuple[Ints, Ints]:
         """Pairs of a row of `genes`, and a patient who has them all."""
-        words = np.bitwise_and.reduce(self._holders[genes.T])
-        words = (words & self._taking_part[genes.shape[1]]).ravel()
+        words = np.bitwise_and.reduce(self._holders[genes.T]).ravel()
         used = np.flatnonzero(words != 0)
         bits = np.flatnonzero(np.unpackbits(words[used].view(np.uint8)).view(bool))
         row, word = np.divmod(used, self._holders.shape[1])
         return row[bits >> 6], 64 * word[bits >> 6] + (bits & 63)
+
+    def _distinct_chances(self, shape: str) -> tuple[Floats, NDArray[np.integer]]:
+        """Also which of them each matrix has."""
+        if shape not in self._chances:
+            shares = self._matrices.shares(shape, self._largest >= isqrt(len(shape)))
+            distinct, which = np.unique(shares, return_inverse=True)
+            self._chances[shape] = distinct, which.astype(np.min_scalar_type(len(distinct)))
+        return self._chances[shape]
 
 
 def adjusted(log_ps: Floats, shuffles: list[Floats]) -> tuple[Floats, Floats]:

@@ -34,7 +34,7 @@ def directions(found: Tally, carriers: Carriers, units: list[str]) -> tuple[Ints
 
 def log_ps_of(pattern: Pattern, found: Tally, carriers: Carriers, sets: list[Ints]) -> Floats:
     """Against random placement, in each set of the carriers."""
-    chances = carriers.matrices.chances(pattern.relations)[carriers.rows]
+    chances = carriers.matrices.chances(pattern.relations, carriers.rows)
     chances = np.where(found.outcome == UNPLACED, 0, chances)
     supports = np.array([(found.outcome[own] == SUPPORTING).sum() for own in sets])
     return log_upper_tails(terms_of([chances[own] for own in sets]), supports)

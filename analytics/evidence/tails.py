@@ -39,7 +39,7 @@ def terms_of(sums: Sequence[Floats]) -> Terms:
 
 
 def p_of(log_p: float) -> float:
-    return max(SMALLEST_P, float(np.exp(log_p)))
+    return float(np.maximum(np.exp(log_p), SMALLEST_P))
 
 
 def log_upper_tails(terms: Terms, supports: Ints) -> Floats:
@@ -59,13 +59,18 @@ def log_upper_tails(terms: Terms, supports: Ints) -> Floats:
 def _by_tilting(terms: Terms, needed: Ints, patients: Ints) -> Floats:
     sums = len(needed)
     odds, tilt = terms.chance / (1 - terms.chance), np.zeros(sums)
-    for _ in range(100):
+    low, high = np.zeros(sums), np.full(sums, np.inf)  # Newton's steps overshoot in large cohorts
+    while True:
         tilted = 1 / (1 + np.exp(-tilt)[terms.owner] / odds)
         mean, variance = terms.total(tilted, sums), terms.total(tilted * (1 - tilted), sums)
-        short = needed - mean > 0.5 * np.sqrt(variance) + 0.1
-        if not short.any():
+        gap, near = needed - mean, 0.5 * np.sqrt(variance) + 0.1
+        short, past = gap > near, (gap < -near) & (tilt > 0)
+        if not (short | past).any():
             break
-        tilt += short * np.minimum(1, (needed - mean) / variance)
+        low, high = np.where(short, tilt, low), np.where(past, tilt, high)
+        step = tilt + np.minimum(1, gap / variance)
+        step = np.where((low < step) & (step < high), step, (low + high) / 2)
+        tilt = np.where(short | past, step, tilt)
 
     # Eight standard deviations each way hold all the mass. Sums share a few widths.
     reaches = np.minimum(patients / 2, 8 * np.sqrt(variance) + 20)

@@ -12,6 +12,7 @@ from evotrail.model.workers import Workers
 from evotrail.workflows.base import Base, Names, log
 from evotrail.workflows.filters import Filters, units_of
 from evotrail.workflows.runs import require_seed
+from evotrail.workflows.trajectory import warn_if_sampled
 
 _COLUMNS = [
     "pattern",
@@ -105,4 +106,5 @@ class Mining(Base):
                 (log_p,) = log_ps_of(pattern, found, carriers, [np.arange(len(carriers.rows))])
             tests = [p_of(log_p), family[number], rates[number], p_direction]
             rows.append((log_p, str(pattern), *counts, *tests, status, sat_out))
+        warn_if_sampled(cohort.matrices)
         return pd.DataFrame([row[1:] for row in sorted(rows)], columns=_COLUMNS)

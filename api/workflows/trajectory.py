@@ -89,11 +89,15 @@ class Trajectory(Base):
                 " never showed one of these altered (%s). `load --panel` gives the list.",
                 ", ".join(f"{count:,} of {study}" for study, count in evidence.unsure.items()),
             )
-        if evidence.carriers.matrices.estimated:
-            log.warning(
-                "Some patients have so many drivers that their chances, and so p, were sampled."
-            )
+        warn_if_sampled(evidence.carriers.matrices)
         return table.rename(columns={"study": by.replace("-", "_")})
+
+
+def warn_if_sampled(matrices: Matrices) -> None:
+    if matrices.estimated:
+        log.warning(
+            "Some patients have so many drivers that their chances, and so p, were sampled."
+        )
 
 
 def read_evidence(
