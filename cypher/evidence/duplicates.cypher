@@ -1,6 +1,6 @@
 // Records of people who have a preferred record in another study.
 MATCH (p:Patient {duplicate: true})
-USING INDEX p:Patient(duplicate)
+USING INDEX SEEK p:Patient(duplicate)
 WHERE p.study IN $studies
 RETURN collect([p.study, p.id, [(p)-[:ASSAYED_WITH]->(panel) | panel.name],
                 [(p)-[:SAME_PERSON_AS]->(q:Patient) | q.study]]) AS people

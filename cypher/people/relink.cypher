@@ -2,7 +2,7 @@
 UNWIND $people AS person
 CALL (person) {
   MATCH (p:Patient {id: person.id})
-  USING INDEX p:Patient(id)
+  USING INDEX SEEK p:Patient(id)
   WHERE EXISTS { (p)<-[:HAS_PATIENT]-(:Evotrail) }
   RETURN collect(p) AS records
 }

@@ -5,7 +5,7 @@ CREATE (r)-[:HAS_FIT]->(f:Fit)
 SET f = fit
 WITH r, f
 MATCH (p:Patient {id: f.patient})
-USING INDEX p:Patient(id)
+USING INDEX SEEK p:Patient(id)
 WHERE p.study = f.study AND EXISTS { (p)<-[:HAS_PATIENT]-(:Evotrail) }
 CREATE (f)-[:OF]->(p)
 WITH f, p

@@ -7,4 +7,5 @@ MERGE (s)-[:HAS_PANEL]->(assay:Panel {study: $study, name: panel.name})
 WITH assay, panel, [(assay)-[:COVERS]->(a) | a.name] AS covered
 UNWIND [name IN panel.alterations WHERE NOT name IN covered] AS name
 MATCH (a:Alteration:Evotrail {name: name})
+USING INDEX SEEK a:Alteration(name)
 CREATE (assay)-[:COVERS]->(a)

@@ -1,10 +1,10 @@
 // Each person's drivers and panels, with the clinical values asked for.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
-  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $studies) }
+  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $studies) }
 // Where the record that counts lacks an outcome, another record of the person supplies it.
 WITH p, COLLECT {
-       MATCH (p)<-[:SAME_PERSON_AS]-(q:Patient WHERE q.study IN $studies) RETURN q ORDER BY q.study
+       MATCH (p)<-[:SAME_PERSON_AS]-(q WHERE q.study IN $studies) RETURN q ORDER BY q.study
      } AS others
 WITH p, coalesce([q IN [p] + others WHERE all(name IN $columns[..2] WHERE q[name] IS NOT NULL)][0], p)
        AS source

@@ -2,7 +2,7 @@
 // the relations that its trees give.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
-  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q:Patient WHERE q.study IN $among) }
+  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
 WITH p, p.single_biopsy AND p.source IN ['ccf', 'reads'] AND p.tree_score <> 'given' AS biopsy,
      [(p)-[:HAS_SAMPLE]->(sample) | sample.purity][0] AS purity
 RETURN p.study AS study, p.id AS patient, p.source AS source, p.placed AS placed,

@@ -3,6 +3,7 @@ MATCH (s:Study:Evotrail {id: $study})
 CALL () {
   UNWIND range(0, size($alterations) - 1) AS place
   MATCH (a:Alteration:Evotrail {name: $alterations[place]})
+  USING INDEX SEEK a:Alteration(name)
   WITH a ORDER BY place
   RETURN collect(a) AS alterations
 }
