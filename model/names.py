@@ -1,8 +1,9 @@
 """How alterations and ids are named and sorted."""
 
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from evotrail.model.errors import require
 from evotrail.model.limits import NAME_LENGTH
@@ -17,6 +18,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DIGITS = re.compile(r"([0-9]+)")
 
 Edge = tuple[str, str]  # from an alteration, or GERMLINE, to an alteration
+_Name = TypeVar("_Name", str, Edge)
 
 
 class Meaning(NamedTuple):
@@ -50,6 +52,11 @@ def natural_order(name: str) -> tuple[list[str], str]:
     parts = _DIGITS.split(name)
     parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
     return parts, name
+
+
+def commonest(counts: Mapping[_Name, int], most: int) -> list[_Name]:
+    """Ties fall by name, so that row order plays no part."""
+    return sorted(counts, key=lambda name: (-counts[name], name))[:most]
 
 
 def suggestion(name: str, known: list[str]) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from evotrail.model.errors import plural
-from evotrail.model.names import GERMLINE_LABEL
+from evotrail.model.names import GERMLINE_LABEL, commonest
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short, width_of
 from evotrail.report.graphs import Arrow, Node, draw_graph
@@ -61,7 +61,7 @@ def clusters(
         for row in between[["study", "patient", "from", "to", "evidence"]].values.tolist()
         if tuple(row[:2]) in column
     ]
-    common = _commonest(Counter((a, b) for *_, a, b, _ in own))
+    common = _rows_of(Counter((a, b) for *_, a, b, _ in own))
     cells = np.zeros((len(common), len(fits)), dtype=int)
     for study, patient, a, b, evidence in own:
         if (a, b) in common:
@@ -77,7 +77,7 @@ def clusters(
             0, y + 24, width, cells, colours, [f"{short(a)} → {short(b)}" for a, b in common]
         )
 
-    drivers = _commonest(Counter(name for names in fits["drivers"] for name in set(names)))
+    drivers = _rows_of(Counter(name for names in fits["drivers"] for name in set(names)))
     states = [
         [
             1 if name in trunk else 2 * (name in names)
@@ -92,9 +92,8 @@ def clusters(
     return canvas.finish()
 
 
-def _commonest(counts: Counter[Any]) -> dict[Any, int]:
-    ranked = sorted(counts, key=lambda key: (-counts[key], key))[:ROWS]
-    return {key: row for row, key in enumerate(ranked)}
+def _rows_of(counts: Counter[Any]) -> dict[Any, int]:
+    return {key: row for row, key in enumerate(commonest(counts, ROWS))}
 
 
 def _dendrogram(canvas: Canvas, merges: np.typing.NDArray[np.float64], width: float) -> list[int]:

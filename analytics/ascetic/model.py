@@ -16,7 +16,7 @@ from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
 from evotrail.model.cohorts import Orders, Panels
 from evotrail.model.errors import require
-from evotrail.model.names import Edge
+from evotrail.model.names import Edge, commonest
 from evotrail.model.runs import Arc, Ranked
 from evotrail.model.thresholds import SIGNIFICANT
 
@@ -76,8 +76,8 @@ def default_genes(patients: list[Orders]) -> list[str]:
     candidates = {name for patient in ordered for name in patient.placed} or carriers.keys()
     if 2 * sum(not patient.hits for patient in ordered) > len(ordered):
         return sorted(name for name in candidates if carriers[name] >= FEWEST_PATIENTS)
-    common = [name for name in candidates if carriers[name] >= RAREST_SHARE * len(patients)]
-    return sorted(sorted(common, key=lambda name: (-carriers[name], name))[:TOP_GENES])
+    common = {n: carriers[n] for n in candidates if carriers[n] >= RAREST_SHARE * len(patients)}
+    return sorted(commonest(common, TOP_GENES))
 
 
 class Analysis:

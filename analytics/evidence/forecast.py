@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model.cohorts import Panels
+from evotrail.model.names import commonest
 from evotrail.model.patterns import BEFORE, SAME, UNCERTAIN
 from evotrail.model.selection import Related
 
@@ -43,7 +44,7 @@ def leaves(patient: Related, remaining: Collection[int]) -> list[int]:
 
 def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -> Forecast:
     counts = Counter(name for patient in patients for name in patient.placed)
-    common = sorted(counts, key=lambda name: (-counts[name], name))[:MOST_ALTERATIONS]
+    common = commonest(counts, MOST_ALTERATIONS)
     names = sorted({*common, *counts.keys() & also})
     column = {name: position for position, name in enumerate(names)}
     rng = np.random.default_rng(0)

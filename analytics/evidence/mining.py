@@ -41,15 +41,16 @@ class Miner:
         self._patient, self._gene, self._place = np.array(entries, dtype=np.int64).reshape(-1, 3).T
         sizes = np.array(list(map(len, placed)), dtype=np.int64)
         self._start, self._end = sizes.cumsum() - sizes, sizes.cumsum()
-        largest = {size: _largest_pattern(size) for size in set(sizes.tolist())}
-        self._largest = np.array([largest[size] for size in sizes.tolist()], dtype=np.int64)
+        by_size = {size: _largest_pattern(size) for size in set(sizes.tolist())}
+        largest = np.array([by_size[size] for size in self._matrices.sizes.tolist()], np.int64)
+        self._largest = largest[self._matrices.of]
         self.limited = int((self._largest < np.minimum(sizes, limits.PATTERN_SIZE)).sum())
 
         rng = np.random.default_rng(0)
         self._gene_keys, self._patient_keys = (
             rng.integers(1 << 62, size=n) for n in (len(number), len(placed))
         )
-        self._tester = Tester(self._matrices, self._patient, self._gene, self._largest)
+        self._tester = Tester(self._matrices, self._patient, self._gene, largest)
 
     def observed(self) -> tuple[list[Pattern], Floats]:
         """The patterns, and their log p-values."""

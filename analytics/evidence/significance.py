@@ -21,11 +21,9 @@ class Tester:
     """Shuffling changes neither a pattern's carriers nor their chances, so p-values are kept."""
 
     def __init__(self, matrices: Matrices, patient: Ints, gene: Ints, largest: Ints) -> None:
-        """Each `patient` has that `gene` placed. `largest` is each patient's largest pattern."""
-        self._matrices = matrices
-        self._largest = np.zeros(len(matrices.sizes), dtype=np.int64)
-        self._largest[matrices.of] = largest
-        self._holders = packed(gene, patient, (gene.max(initial=0) + 1, len(largest)))
+        """Each `patient` has that `gene` placed. `largest` is each matrix's largest pattern."""
+        self._matrices, self._largest = matrices, largest
+        self._holders = packed(gene, patient, (gene.max(initial=0) + 1, len(matrices.of)))
         self._chances: dict[str, tuple[Floats, NDArray[np.integer]]] = {}
         self._log_ps: dict[Test, float] = {}
 

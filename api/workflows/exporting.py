@@ -45,14 +45,12 @@ class Exporting(Runs):
         """A run's edges as a `networkx.DiGraph`, with the columns of `show` as attributes."""
         import networkx
 
-        edges = self.show(run)
-        graph = networkx.DiGraph(
-            run=run, stale=self._graph.read(lambda tx: find_run(tx, run))["stale"]
-        )
-        if "confidence" in edges and "recurs" not in edges:
+        stored = self._graph.read(lambda tx: find_run(tx, run))
+        graph = networkx.DiGraph(run=run, stale=stored["stale"])
+        if stored["method"] == "ascetic":
             for row in self.show(run, "ranking").to_dict("records"):
                 graph.add_node(row.pop("alteration"), **_attributes(row))
-        for row in edges.to_dict("records"):
+        for row in self.show(run).to_dict("records"):
             earlier = "GL (germline)" if row.pop("from_germline", False) else row["from"]
             graph.add_edge(
                 earlier,

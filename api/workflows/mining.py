@@ -22,8 +22,13 @@ _COLUMNS = [
     "supporting_single",
     "supporting_multi",
     "seen_in",
+    "p",
+    "p_adjusted",
+    "fdr",
+    "p_direction",
+    "status",
+    "sat_out",
 ]
-_COLUMNS += ["p", "p_adjusted", "fdr", "p_direction", "status", "sat_out"]
 
 
 class Mining(Base):

@@ -111,7 +111,8 @@ def _append(tx: Transaction, study: Study) -> str:
             faults.add("is stored with other content; use --replace", study.id, patient=patient.id)
     faults.refuse_if_any()
     study.note("patients already in the study", count=len(known))
-    _update_clinical(tx, study, known, replace=False, erasable={})
+    if known:
+        _update_clinical(tx, study, known, replace=False, erasable={})
 
     new = [patient for patient in study.patients if patient.id not in digests]
     if not new:

@@ -14,9 +14,7 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.report import ascetic, methods
 from evotrail.report.page import Page, Section
 from evotrail.workflows.reports.runs import RunSubject
-from evotrail.workflows.reports.subject import (
-    Figures,
-)
+from evotrail.workflows.reports.subject import Figures
 from evotrail.workflows.runs import read_table
 from evotrail.workflows.signatures import read_survivors
 
@@ -118,13 +116,10 @@ class AsceticRun(RunSubject):
 class RunInParts(RunSubject):
     def __init__(self, tx: Transaction, run: dict[str, Any], patients: list[str]) -> None:
         super().__init__(tx, run, patients)
-        parts = [
-            runs.find_run(tx, name)
-            for name in sorted(tx.row("runs/parts", run=run["run"])["parts"])
-        ]
+        stored = runs.stored_runs(tx)
         self.parts = {
-            part["run"]: [read_table(tx, part, name) for name in ("ranking", "edges")]
-            for part in parts
+            part: [read_table(tx, stored[part], name) for name in ("ranking", "edges")]
+            for part in sorted(tx.row("runs/parts", run=run["run"])["parts"])
         }
 
     def page(self) -> Page:

@@ -12,6 +12,7 @@ from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Genotype
 from evotrail.model.errors import plural
+from evotrail.model.names import commonest
 from evotrail.report import patient, studies
 from evotrail.report.page import Page, Section
 from evotrail.workflows.reports.subject import (
@@ -50,7 +51,7 @@ class OneStudy(Subject):
 
     def _states(self) -> pd.DataFrame:
         counts = Counter(name for row in self.people for name, _ in row["drivers"])
-        names = sorted(counts, key=lambda name: (-counts[name], name))[:ONCOPRINT_ROWS]
+        names = commonest(counts, ONCOPRINT_ROWS)
         genotypes = [
             Genotype(self.study["study"], row["patient"], [], row["panels"]) for row in self.people
         ]
