@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from evotrail.model.people import IMPLIED, Link, Record, Rule
+from evotrail.model.people import IMPLIED, Link, Record, Ruling
 
 COMPARED = 200  # equal ids, and other patients, in the test of agreement
 BEYOND_CHANCE = 1e-3
@@ -16,7 +16,7 @@ ENOUGH_TO_REFUTE = 5  # equal ids
 
 
 def same_people(
-    first: list[Record], second: list[Record], rules: Iterable[Rule] = ()
+    first: list[Record], second: list[Record], rules: Iterable[Ruling] = ()
 ) -> dict[str, str]:
     """The equal ids that are one person, with the evidence. `first` is the earlier study by id."""
     ours, theirs = ({record.id: record for record in study} for study in (first, second))

@@ -1,15 +1,15 @@
 """What the methods read of studies' patients. A person in several of the studies comes once."""
 
 from collections.abc import Collection
-from itertools import product
 
 import msgspec
 
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Case, Closure, Orders, Panels
+from evotrail.model.cohorts import Case, Orders, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import suggestion
-from evotrail.model.study import PATIENT_PROPERTIES
+from evotrail.model.relations import Closure, relate
+from evotrail.model.schema import properties_of
 
 
 def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:
@@ -21,14 +21,18 @@ def read_orders(
 ) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
     rows = tx.rows("studies/orders", studies=list(studies), among=list(among or studies))
-    trees = tx.rows("runs/selected_trees", run=run) if run else []
-    selected = {(tree["study"], tree["patient"]): tree["relations"] for tree in trees}
-    for row in rows:
-        if row["arcs"]:
-            row["arcs"] = [pair for clones in row["arcs"] for pair in product(*clones)]
-        if (key := (row["study"], row["patient"])) in selected:
-            row |= {"relations": selected[key], "hits": []}
-    return msgspec.convert(rows, list[Orders])
+    patients = msgspec.convert(rows, list[Orders])
+    if run:
+        ranks = {
+            (fit["study"], fit["patient"]): fit["rank"] for fit in tx.rows("show/fits", run=run)
+        }
+        closures = {(found.study, found.patient): found for found in read_closures(tx, studies)}
+        for patient in patients:
+            key = (patient.study, patient.patient)
+            if key in ranks and closures[key].weights:
+                patient.relations = relate(closures[key], ranks[key] or 1)[0]
+                patient.biopsy_hits = []
+    return patients
 
 
 def read_cases(tx: Transaction, studies: Collection[str], columns: list[str]) -> list[Case]:
@@ -46,7 +50,9 @@ def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:
 
 def clinical_columns(tx: Transaction, studies: Collection[str]) -> list[str]:
     return sorted(
-        set(tx.row("studies/columns", studies=list(studies))["names"]) - PATIENT_PROPERTIES
+        set(tx.row("studies/columns", studies=list(studies))["names"]).difference(
+            properties_of("Patient")
+        )
     )
 
 

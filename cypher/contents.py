@@ -7,10 +7,9 @@ from typing import Any
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.names import natural_order
+from evotrail.model.schema import properties_of
 from evotrail.model.study import (
     GERMLINE_PARENT,
-    PATIENT_PROPERTIES,
-    SAMPLE_PROPERTIES,
     Clone,
     Fractions,
     Patient,
@@ -55,12 +54,14 @@ def _person(row: dict[str, Any]) -> Patient:
     by_id = {sample["id"]: sample for sample in row["samples"]}
     samples = [
         Sample(
-            **{key: value for key, value in by_id[name].items() if key in SAMPLE_PROPERTIES},
-            clinical={k: value for k, value in by_id[name].items() if k not in SAMPLE_PROPERTIES},
+            **{key: value for key, value in by_id[name].items() if key in properties_of("Sample")},
+            clinical={
+                k: value for k, value in by_id[name].items() if k not in properties_of("Sample")
+            },
         )
         for name in own["samples"]
     ]
-    clinical = {key: value for key, value in own.items() if key not in PATIENT_PROPERTIES}
+    clinical = {key: value for key, value in own.items() if key not in properties_of("Patient")}
     return Patient(own["id"], own["source"], samples, clinical=clinical)
 
 
@@ -72,7 +73,10 @@ def _patient(row: dict[str, Any]) -> Patient:
     patient.given_order = list(map(tuple, row["given"]))
     patient.unordered = [(a, b) for a, others in row["unordered"] for b in others if a < b]
     clones = sorted(row["clones"], key=lambda clone: natural_order(clone["id"]))
-    patient.clones = [Clone(c["id"], _fractions(c.get("ccf", ())), c["trunk"]) for c in clones]
+    patient.clones = [
+        Clone(c["id"], _fractions(c.get("ccf", ())), c["trunk"], c.get("derived", False))
+        for c in clones
+    ]
     for alteration, clone, driver, hit in row["hits"]:
         hit |= {key: _fractions(value) for key, value in hit.items() if isinstance(value, list)}
         patient.variants.append(Variant(alteration, **hit | {"clone": clone, "driver": driver}))

@@ -1,13 +1,14 @@
-"""A patient as the parameters of studies/patients.cypher."""
+"""A patient as the parameters of the queries that store it."""
 
 from collections import defaultdict
 from math import fsum, nan
 from typing import Any
 
 from evotrail.model.people import fingerprint
+from evotrail.model.relations import Closure, relate
+from evotrail.model.schema import properties_of
 from evotrail.model.study import (
     GERMLINE_PARENT,
-    SAMPLE_PROPERTIES,
     Fractions,
     Patient,
     Variant,
@@ -46,7 +47,7 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         },
         "panels": patient.panels,
         "samples": [
-            s.clinical | {name: getattr(s, name) for name in SAMPLE_PROPERTIES}
+            s.clinical | {name: getattr(s, name) for name in properties_of("Sample")}
             for s in patient.samples
         ],
         "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
@@ -60,7 +61,12 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         "unplaced": hits[None, True] + hits[None, False],
         "clones": [
             {
-                "properties": {"id": clone.id, "ccf": _floats(clone.ccf), "trunk": clone.trunk},
+                "properties": {
+                    "id": clone.id,
+                    "ccf": _floats(clone.ccf),
+                    "trunk": clone.trunk,
+                    "derived": clone.derived or None,
+                },
                 "drivers": hits[clone.id, True],
                 "passengers": hits[clone.id, False],
             }
@@ -69,6 +75,37 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         "edges": _edges(patient),
         "given": [(place[earlier], place[later]) for earlier, later in patient.given_order],
     }
+
+
+def closure_of(patient: Patient, study: str, ancestry: list[Any]) -> Closure:
+    """With the ancestry that the graph has just computed. Only REVOLVER needs the twins."""
+    drivers = defaultdict(list)
+    for variant in patient.variants:
+        if variant.driver and variant.clone is not None:
+            drivers[variant.clone].append(variant.alteration)
+    unordered = patient.unordered + [(second, first) for first, second in patient.unordered]
+    weights = [tree.weight for tree in patient.trees]
+    return Closure(
+        study, patient.id, weights, list(drivers), list(drivers.values()), ancestry, [], unordered
+    )
+
+
+def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
+    """The parameters of studies/relations.cypher, from each patient node's closure."""
+    patients, holders = [], defaultdict(list)
+    for node, closure in closures.items():
+        relations, supports = relate(closure)
+        places = {name: place for place, name in enumerate(relations.placed)}
+        patients.append(
+            {"node": node, "placed": relations.placed, "matrix": relations.matrix, "places": places}
+        )
+        for order, support in supports.items():
+            holders[order].append((node, support))
+    orders = [
+        {"before": before, "after": after, "holders": nodes}
+        for (before, after), nodes in holders.items()
+    ]
+    return {"patients": patients, "orders": orders}
 
 
 def _floats(values: Fractions) -> Fractions | None:
@@ -87,7 +124,7 @@ def _hit(variant: Variant) -> dict[str, Any]:
     if variant.alt_reads:
         hit["alt_reads"], hit["ref_reads"] = variant.alt_reads, variant.ref_reads
     if variant.copies:
-        hit["copies"] = _floats(variant.copies)
+        hit["copies"] = variant.copies
     if variant.effect:
         hit["effect"] = variant.effect
     if variant.protein:
@@ -96,6 +133,8 @@ def _hit(variant: Variant) -> dict[str, Any]:
         hit["original"] = variant.original
     if variant.seen_in:
         hit["seen_in"] = variant.seen_in
+    if variant.unassayed_in:
+        hit["unassayed_in"] = variant.unassayed_in
     if variant.clone is None:
         hit["driver"] = variant.driver
     return hit

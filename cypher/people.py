@@ -6,7 +6,7 @@ from collections.abc import Collection
 import msgspec
 
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.people import Link, Record, Rule
+from evotrail.model.people import Link, Record, Ruling
 
 
 def read_records(tx: Transaction, studies: Collection[str]) -> dict[str, list[Record]]:
@@ -18,12 +18,12 @@ def studies_sharing_ids(tx: Transaction, study: str) -> list[str]:
     return list(tx.row("people/sharing", study=study)["studies"])
 
 
-def read_rules(tx: Transaction, study: str) -> dict[str, list[Rule]]:
+def read_rules(tx: Transaction, study: str) -> dict[str, list[Ruling]]:
     """By the other study."""
     rules = defaultdict(list)
     for row in tx.rows("people/rules", study=study):
         (other,) = set(row["studies"]) - {study}
-        rules[other].append(Rule(row["patient"], row["same"]))
+        rules[other].append(Ruling(row["patient"], row["same"]))
     return rules
 
 

@@ -11,7 +11,7 @@ from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import suggestion
-from evotrail.model.runs import Arc, Fit, Ranked, Run
+from evotrail.model.runs import Fit, PosetEdge, Ranked, Run
 
 BATCH_FITS = 5_000
 
@@ -82,7 +82,7 @@ def store_fits(tx: Transaction, run: str, fits: list[Fit]) -> None:
         tx.run("runs/fits", run=run, fits=rows)
 
 
-def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[Arc]) -> None:
+def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[PosetEdge]) -> None:
     tx.run("runs/model", run=run, **msgspec.to_builtins({"ranking": ranking, "poset": poset}))
 
 

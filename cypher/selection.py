@@ -16,7 +16,7 @@ Key = tuple[str, str]  # study, patient
 Assay = tuple[str, tuple[str, ...]]  # study, panels
 
 
-class People(NamedTuple):
+class SelectedPeople(NamedTuple):
     meeting: set[Key] | None  # None: everyone in the studies
     elsewhere: set[Key]  # records of people who count in another of the selected studies
     assays: Counter[Assay]
@@ -48,7 +48,7 @@ def select(
     return Selection(chosen, conditions)
 
 
-def people_of(tx: Transaction, selection: Selection) -> People:
+def people_of(tx: Transaction, selection: Selection) -> SelectedPeople:
     """Without conditions, only the few people who are in two studies are read one by one."""
     studies = list(selection.studies)
     meeting = None
@@ -63,7 +63,7 @@ def people_of(tx: Transaction, selection: Selection) -> People:
         rows = tx.row("evidence/duplicates", studies=studies)["people"]
         for study, panels, patients in tx.row("evidence/assays", studies=studies)["assays"]:
             assays[study, tuple(sorted(panels))] += patients
-    people = People(meeting, set(), assays, Counter())
+    people = SelectedPeople(meeting, set(), assays, Counter())
     for study, patient, panels, preferred in rows:
         if any(
             other in selection.studies and people.holds((other, patient)) for other in preferred
@@ -73,7 +73,9 @@ def people_of(tx: Transaction, selection: Selection) -> People:
     return people
 
 
-def assayed_by_study(tx: Transaction, people: People, names: list[str]) -> list[Counter[str]]:
+def assayed_by_study(
+    tx: Transaction, people: SelectedPeople, names: list[str]
+) -> list[Counter[str]]:
     """The patients assayed for all of the alterations, those of them who count elsewhere, and
     the patients left out who are on a panel that has no gene list."""
     covering = [

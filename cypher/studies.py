@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from evotrail.cypher.payload import patient_row
+from evotrail.cypher.payload import closure_of, patient_row, relation_rows
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.alterations import Alteration
 from evotrail.model.errors import InputError
-from evotrail.model.names import meaning_of, suggestion
+from evotrail.model.names import suggestion
 from evotrail.model.study import Patient, Study
-from evotrail.model.thresholds import MAJORITY
 
 BATCH_ROWS = 20_000  # variants and trees
 
@@ -85,8 +85,9 @@ def retire_study(tx: Transaction, study: str) -> list[str]:
 def _store_alterations(tx: Transaction, names: set[str]) -> None:
     by_gene = defaultdict(list)
     for name in sorted(names):
-        kind, gene = meaning_of(name)
-        by_gene[gene].append({"name": name, "kind": kind})
+        alteration = Alteration.parse(name)
+        properties = {"name": name, "kind": alteration.kind.value, "region": alteration.region}
+        by_gene[alteration.gene].append(properties)
     genes = [{"symbol": gene, "alterations": own} for gene, own in by_gene.items()]
     tx.run("studies/alterations", genes=genes)
 
@@ -108,7 +109,11 @@ def _store_patients(tx: Transaction, study: str, patients: list[Patient]) -> Non
     places = {name: place for place, name in enumerate(names)}
     rows = [patient_row(patient, study, places) for patient in patients]
     created = tx.row("studies/patients", study=study, alterations=names, patients=rows)["created"]
-    tx.run("studies/close_trees", patients=created)
+    ancestries = dict(tx.row("studies/close_trees", patients=created)["closures"])
     if graphs := [node for node, p in zip(created, patients, strict=True) if p.given_order]:
-        tx.run("studies/close_graphs", patients=graphs)
-    tx.run("studies/relations", patients=created, majority=MAJORITY)
+        ancestries.update(tx.row("studies/close_graphs", patients=graphs)["closures"])
+    closures = {
+        node: closure_of(patient, study, ancestries[node])
+        for node, patient in zip(created, patients, strict=True)
+    }
+    tx.run("studies/relations", **relation_rows(closures))

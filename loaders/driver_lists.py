@@ -8,8 +8,8 @@ from pathlib import Path
 from evotrail.loaders.genes import GENE_HEADINGS, Symbols, built_in_genes, is_date
 from evotrail.loaders.table import key_of, read_table, top_rows
 from evotrail.loaders.text import numbered_lines
+from evotrail.model.alterations import Alteration
 from evotrail.model.errors import Faults, require
-from evotrail.model.names import meaning_of
 from evotrail.model.study import Variant, digest_of
 
 _LIST_COLUMNS = {
@@ -49,7 +49,9 @@ class DriverList:
     def is_driver(self, variant: Variant) -> bool:
         name = variant.alteration
         if self.everything or name in self.alterations:
-            return changes_protein(name, variant.effect) or meaning_of(name).kind != "mutation"
+            return (
+                changes_protein(name, variant.effect) or Alteration.parse(name).kind != "mutation"
+            )
         listed = self.variants.get(name)
         return bool(listed and listed & {_key(variant.variant), _key(variant.protein)})
 
@@ -91,7 +93,7 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
             faults.add(f"a spreadsheet turned a gene into the date {name}", source, line)
         elif variant:
             drivers.variants.setdefault(name, set()).add(_key(variant))
-        elif meaning_of(name).kind != "mutation":
+        elif Alteration.parse(name).kind != "mutation":
             drivers.alterations.add(name)
         else:
             usual_role, fuses = known.get(name, ("", True))

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 
 from evotrail.loaders.genes import is_date
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, panel_less
-from evotrail.model.names import meaning_of
+from evotrail.model.alterations import Alteration
 from evotrail.model.study import Study
 
 REPORTED = "the drivers that the input reports"
 
 
-def rename(study: Study, options: Options) -> None:
+def rename(study: Study, options: LoadOptions) -> None:
     name = options.symbols.name
     for patient in study.patients:
         for variant in patient.variants:
@@ -29,13 +29,13 @@ def report_names(study: Study) -> None:
     for (original, current), count in sorted(names.items()):
         if is_date(current):
             study.note("variants whose gene a spreadsheet turned into a date", current, count)
-        elif original and original != meaning_of(current).gene:
+        elif original and original != Alteration.parse(current).gene:
             study.note("variants renamed", f"{original} is {current}", count)
 
 
 def call_drivers(
     study: Study,
-    options: Options,
+    options: LoadOptions,
     own_calls: bool,
     measured: Mapping[str, frozenset[str]] | None = None,
 ) -> None:
@@ -61,7 +61,7 @@ def call_drivers(
         study.note(f"patients assayed with {panel}", f"{len(called)} drivers", len(study.patients))
     else:
         panel = panels.assay_of_unnamed(seen)
-        kinds = {meaning_of(name).kind for name in seen}
+        kinds = {Alteration.parse(name).kind for name in seen}
         covered = called | panels.covered(panel, kinds, seen)
         if panel == UNNAMED:
             study.panels_if_exome[panel] = sorted(called | panels.covered(EXOME, kinds, seen))
@@ -71,7 +71,9 @@ def call_drivers(
         patient.panels = [panel]
 
 
-def _cover_measured(study: Study, options: Options, measured: Mapping[str, frozenset[str]]) -> None:
+def _cover_measured(
+    study: Study, options: LoadOptions, measured: Mapping[str, frozenset[str]]
+) -> None:
     def callable_among(written: frozenset[str]) -> set[str]:
         names = set(map(options.symbols.name, written))
         return set(filter(options.drivers.could_call, names)) if options.drivers.given else names

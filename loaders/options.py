@@ -8,7 +8,7 @@ from evotrail.loaders.genes import Symbols
 
 
 @dataclass
-class Options:
+class LoadOptions:
     symbols: Symbols = field(default_factory=Symbols)
     drivers: DriverList = field(default_factory=lambda: driver_list(None, Symbols()))
     keep_names: bool = False

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import numbered_lines
+from evotrail.model.alterations import Alteration
 from evotrail.model.errors import require
-from evotrail.model.names import SEEN_ALTERED, meaning_of
+from evotrail.model.names import SEEN_ALTERED
 from evotrail.model.study import Study, digest_of
 
 EXOME_GENES = 1_000  # more than any targeted panel holds
@@ -20,7 +21,7 @@ _EXOME_NAMES = ("exome", "wes", "wxs", "wgs", "genome", "whole_exome_seq", "whol
 class GenePanels:
     """Panels' gene lists, and the assay of samples that name none."""
 
-    def __init__(self, options: Options, files: Iterable[Path] = ()) -> None:
+    def __init__(self, options: LoadOptions, files: Iterable[Path] = ()) -> None:
         self._options = options
         self.genes: dict[str, set[str]] = {}
         self.default: str | None = None
@@ -50,7 +51,7 @@ class GenePanels:
     def covered(self, panel: str, kinds: Collection[str], seen: set[str]) -> set[str]:
         """The drivers of these kinds that the panel could call. `seen` were altered on it."""
         drivers = self._options.drivers
-        genes = {meaning_of(name).gene for name in seen} | self.genes.get(panel, set())
+        genes = {Alteration.parse(name).gene for name in seen} | self.genes.get(panel, set())
         names = drivers.alterations | drivers.variants.keys()
         if drivers.everything:
             suffixes = ("", " amp", " del", " fusion")
@@ -58,7 +59,7 @@ class GenePanels:
         return {
             name
             for name in names
-            for kind, gene in [meaning_of(name)]
+            for kind, gene, *_ in [Alteration.parse(name)]
             if kind in kinds and (self._is_exome(panel) or name in seen or (gene and gene in genes))
         }
 
@@ -94,7 +95,7 @@ def describe_as_exome(study: Study) -> None:
 
 
 def is_exome_sized(seen: Collection[str]) -> bool:
-    return sum(meaning_of(name).kind == "mutation" for name in seen) >= EXOME_GENES
+    return sum(Alteration.parse(name).kind == "mutation" for name in seen) >= EXOME_GENES
 
 
 def is_exome(name: str) -> bool:

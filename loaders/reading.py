@@ -25,7 +25,7 @@ from evotrail.loaders.formats import (
     scite,
     treemhn,
 )
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.portal.patients import use_clinical
 from evotrail.loaders.recognise import kind_of
 from evotrail.loaders.text import read_head
@@ -37,7 +37,7 @@ from evotrail.model.study import Study
 
 
 class Format(NamedTuple):
-    read: Callable[[Files, Options], Study]
+    read: Callable[[Files, LoadOptions], Study]
     kinds: tuple[str, ...]  # of the files that show the format; a lone file is taken as the first
 
 
@@ -71,7 +71,7 @@ class Content(NamedTuple):
     clinical: list[ClinicalTable]
 
 
-def read_input(path: Path | None, options: Options) -> Content:
+def read_input(path: Path | None, options: LoadOptions) -> Content:
     chosen = options.format and options.format.lower()
     require(
         chosen in (None, "clinical", *FORMATS),
@@ -116,7 +116,7 @@ def read_input(path: Path | None, options: Options) -> Content:
         return Content(study, [])
 
 
-def _with_endpoints(tables: list[ClinicalTable], options: Options) -> list[ClinicalTable]:
+def _with_endpoints(tables: list[ClinicalTable], options: LoadOptions) -> list[ClinicalTable]:
     for endpoint in options.endpoints:
         found = any(endpoint in table.named_endpoints for table in tables)
         require(found, f"No clinical table has both columns of --endpoint {endpoint}.")
@@ -124,7 +124,7 @@ def _with_endpoints(tables: list[ClinicalTable], options: Options) -> list[Clini
 
 
 @contextmanager
-def _files_of(path: Path, options: Options) -> Iterator[Files]:
+def _files_of(path: Path, options: LoadOptions) -> Iterator[Files]:
     require(path.exists(), f"{path} does not exist.")
     with TemporaryDirectory() as scratch:
         unpacked = Path(scratch, path.name)

@@ -6,13 +6,13 @@ from statistics import median
 
 from evotrail.model.errors import InputError
 from evotrail.model.names import natural_order
-from evotrail.model.study import Clone, Fractions, Note, Patient, Variant
+from evotrail.model.study import Clone, Fractions, Patient, SummaryRow, Variant
 
 ABSENT = 0.01  # a clone at or below this CCF is not in the sample
 AGREEMENT = 0.1  # CCFs this close in every sample cannot tell two trunks apart
 
 
-def gather_clones(patient: Patient, marked: Collection[str] = ()) -> list[Note]:
+def gather_clones(patient: Patient, marked: Collection[str] = ()) -> list[SummaryRow]:
     """Fills in `patient.clones`. `marked` holds the clones that the input calls clonal."""
     clones = clones_of(patient.variants)
     notes = []
@@ -22,7 +22,9 @@ def gather_clones(patient: Patient, marked: Collection[str] = ()) -> list[Note]:
             if variant.clone in unseen:
                 variant.clone = None
                 detail = f"{patient.id}: {variant.alteration}"
-                notes.append(Note("variants unplaced, as their clone is in no sample", detail))
+                notes.append(
+                    SummaryRow("variants unplaced, as their clone is in no sample", detail)
+                )
     trunks = [clone for clone in clones if clone.id in marked] or _highest_everywhere(clones)
     if len(trunks) > 1:
         names = " and ".join(clone.id for clone in trunks)
@@ -33,7 +35,9 @@ def gather_clones(patient: Patient, marked: Collection[str] = ()) -> list[Note]:
             if variant.clone in merged:
                 variant.clone = trunks[0].id
         clones = clones_of(patient.variants)
-        notes.append(Note("trunks merged, as their CCFs agree", f"{patient.id}: clones {names}"))
+        notes.append(
+            SummaryRow("trunks merged, as their CCFs agree", f"{patient.id}: clones {names}")
+        )
     for clone in clones:
         clone.trunk = bool(trunks) and clone.id == trunks[0].id
     patient.clones = clones

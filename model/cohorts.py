@@ -4,20 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from evotrail.model.genome import USUAL_COPIES
 from evotrail.model.names import Edge
-
-
-class Closure(Struct):
-    """A patient's candidate trees, reduced to the clones that hold drivers."""
-
-    study: str
-    patient: str
-    weights: list[float]  # of the trees, by rank
-    clones: list[str]
-    drivers: list[list[str]]  # of each clone
-    ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
-    twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
-    unordered: list[Edge]  # drivers that read counts cannot order, both ways round
+from evotrail.model.relations import Order, Relations
 
 
 class Genotype(Struct):
@@ -29,25 +18,28 @@ class Genotype(Struct):
     panels: list[str]
 
 
-class Hit(Struct, array_like=True):
-    """A driver in a single biopsy."""
+class BiopsyHit(Struct, array_like=True, gc=False):
+    """A placed hit of a driver, in a patient who has one sample."""
 
     driver: str
-    level: float  # its CCF; above 1 where it is known to be clonal
-    alt: int  # 0 alt and 0 ref reads: the level cannot be redrawn
-    ref: int
-    ccf_per_vaf: float
+    ccf: float
+    clone_ccf: float
+    in_trunk: bool = False
+    in_derived_clone: bool = False
+    alt: int = 0
+    ref: int = 0
+    copies: float = USUAL_COPIES
 
 
 class Orders(Genotype):
-    """What ASCETIC reads of a patient. At most one of `relations`, `hits` and `arcs` is filled."""
+    """What ASCETIC reads of a patient. Its paper takes hits or edges as they are, if given."""
 
     source: str
-    placed: list[str]
-    relations: str = ""  # the matrix over `placed`
-    hits: list[Hit] = []
-    arcs: list[Edge] | None = None  # of an order graph
-    unordered: list[Edge] = []
+    relations: Relations
+    biopsy_hits: list[BiopsyHit] = []
+    purity: float | None = None  # of the biopsy
+    given_edges: list[Edge] | None = None  # of an order graph
+    unordered: list[Order] = []
 
 
 Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from evotrail.model.errors import require
 from evotrail.model.limits import NAME_LENGTH
@@ -12,24 +12,11 @@ GERMLINE = ""  # no alteration has an empty name, so one called "GL" stays ordin
 SEEN_ALTERED = " (genes seen altered)"  # in the name of a panel that has no gene list
 GERMLINE_LABEL = "GL"
 
-KIND_OF_SUFFIX = {None: "mutation", "amp": "amplification", "del": "deletion", "fusion": "fusion"}
-_GENE_EVENT = re.compile(r"([A-Za-z][A-Za-z0-9-]*(?:\.\d+)?)(?: (amp|del|fusion))?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DIGITS = re.compile(r"([0-9]+)")
 
 Edge = tuple[str, str]  # from an alteration, or GERMLINE, to an alteration
 _Name = TypeVar("_Name", str, Edge)
-
-
-class Meaning(NamedTuple):
-    kind: str
-    gene: str | None
-
-
-def meaning_of(alteration: str) -> Meaning:
-    """Depends on the name alone, so that every study agrees about a shared alteration."""
-    match = _GENE_EVENT.fullmatch(alteration)
-    return Meaning(KIND_OF_SUFFIX[match[2]], match[1]) if match else Meaning("other", None)
 
 
 def name_fault(name: str) -> str | None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from evotrail.model import limits
 from evotrail.model.errors import require
+from evotrail.model.relations import AFTER, APART, BEFORE, SAME
 
-BEFORE, AFTER, SAME, APART, UNCERTAIN = "><=|?"
 FREE = "."
 MIRROR = {BEFORE: AFTER, AFTER: BEFORE, SAME: SAME, APART: APART, FREE: FREE}
 _OPERATOR = re.compile(r"(\s->|→|[<>=|])")

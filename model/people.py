@@ -10,7 +10,8 @@ from evotrail.model.study import Patient
 
 FINGERPRINT_PASSENGERS = 12
 IMPLIED = "through a third study"
-_POSITION = re.compile(r"(?:^|[:_]|chr)(\d{1,2}|[XY])[:_](\d{4,})")
+LEAST_POSITION = 1_000  # a smaller number in an id is a serial number
+_NUCLEAR = re.compile(r"\d{1,2}|[XY]")
 
 
 class Record(Struct, array_like=True):
@@ -34,7 +35,7 @@ class Link(NamedTuple):
     evidence: str
 
 
-class Rule(NamedTuple):
+class Ruling(NamedTuple):
     """The user's word on two studies' equal ids: on one of them, or on all."""
 
     patient: str | None
@@ -45,8 +46,10 @@ def fingerprint(patient: Patient) -> list[int]:
     """Hashes of the drivers' positions, and of a few passengers that any study would pick alike."""
     marks: dict[bool, set[str]] = {True: set(), False: set()}
     for variant in patient.variants:
-        if found := _POSITION.search(variant.variant):
-            marks[variant.driver].add(f"{found[2][::-1]}:{found[1]}")
+        locus = variant.locus
+        if locus and locus.position >= LEAST_POSITION and _NUCLEAR.fullmatch(locus.chromosome):
+            # Sorted by their last digits, the first few are spread over the genome.
+            marks[variant.driver].add(f"{str(locus.position)[::-1]}:{locus.chromosome}")
         elif variant.protein:
             marks[variant.driver].add(f"{variant.protein}:{variant.alteration}")
     chosen = marks[True].union(sorted(marks[False])[:FINGERPRINT_PASSENGERS])

@@ -7,10 +7,9 @@ from math import isclose
 from evotrail.model import limits
 from evotrail.model.errors import Faults
 from evotrail.model.names import name_fault
+from evotrail.model.schema import properties_of
 from evotrail.model.study import (
     GERMLINE_PARENT,
-    PATIENT_PROPERTIES,
-    SAMPLE_PROPERTIES,
     Patient,
     Study,
 )
@@ -107,7 +106,7 @@ def _tree_faults(patient: Patient) -> Iterator[str]:
 
 
 def _clinical_faults(patient: Patient) -> Iterator[str]:
-    taken = patient.clinical.keys() & PATIENT_PROPERTIES
-    taken.update(*(sample.clinical.keys() & SAMPLE_PROPERTIES for sample in patient.samples))
+    taken = patient.clinical.keys() & properties_of("Patient")
+    taken.update(*(sample.clinical.keys() & properties_of("Sample") for sample in patient.samples))
     for name in sorted(taken):
         yield f"the clinical value {name} has the name of one of the graph's own properties"

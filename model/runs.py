@@ -42,7 +42,7 @@ class Run(Struct):
     shared_people: set[tuple[str, str, str]]  # as they were read; not stored
 
 
-class Arc(Struct):
+class PosetEdge(Struct):
     """A pair of ASCETIC's poset."""
 
     earlier: str

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from evotrail.model.errors import InputError
 from evotrail.model.names import column_name
+from evotrail.model.relations import Relations
 
 _CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|<>|==|=|<|>)\s*([^<>=\s].*?)\s*")
 
@@ -25,13 +26,12 @@ class Selection(NamedTuple):
 
 
 class Related(Struct, array_like=True):
-    """A patient's drivers, and the matrix of relations between those that are placed."""
+    """A patient's drivers, and the relations between those that are placed."""
 
     study: str
     patient: str
     drivers: list[str]
-    placed: list[str]
-    relations: str
+    relations: Relations
     single_biopsy: bool
     panels: list[str]
 

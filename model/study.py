@@ -7,18 +7,14 @@ from typing import Literal
 
 from msgspec import Struct, json, structs
 
+from evotrail.model.genome import Locus
+
 Clinical = dict[str, bool | int | float | str]
 Fractions = tuple[float | None, ...]  # one for each sample; None is missing, not zero
 
 # What orders a patient's alterations.
 Source = Literal["ccf", "binary", "reads", "tree", "graph", "presence"]
 GERMLINE_PARENT = -1
-
-# The graph's own properties of patients and samples, which no clinical column may take.
-PATIENT_PROPERTIES = frozenset(("study", "id", "samples", "duplicate", "sequenced", "source"))
-PATIENT_PROPERTIES |= {"tree_score", "trees_proven", "placed", "relations", "hash", "fingerprint"}
-PATIENT_PROPERTIES |= {"single_biopsy"}
-SAMPLE_PROPERTIES = frozenset(("id", "purity", "stated_purity", "estimated_purity"))
 
 
 class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -31,15 +27,20 @@ class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     ccf: Fractions = ()
     alt_reads: tuple[int, ...] = ()  # 0 alt and 0 ref reads: not measured in that sample
     ref_reads: tuple[int, ...] = ()
-    copies: Fractions = ()  # None where the sample was not assayed for it
+    copies: tuple[float, ...] = ()  # the total copy number at its locus, stated or assumed
     effect: str = ""
     protein: str = ""
     original: str = ""  # the file's name for it, where that differs
     seen_in: tuple[str, ...] = ()  # the samples that called it, if the patient has several
+    unassayed_in: tuple[str, ...] = ()  # the samples whose panel could not have shown it
+
+    @property
+    def locus(self) -> Locus | None:
+        return Locus.in_id(self.variant)
 
     def is_indel(self) -> bool:
-        if alleles := re.search(r":([^:>]+)>([^:>]+)$", self.variant):
-            return len(alleles[1].strip("-")) != len(alleles[2].strip("-"))
+        if (locus := self.locus) and locus.reference and locus.alternate:
+            return len(locus.reference.strip("-")) != len(locus.alternate.strip("-"))
         return bool(re.search("_del|_ins|frameshift|inframe", self.effect, re.IGNORECASE))
 
 
@@ -47,6 +48,7 @@ class Clone(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     id: str
     ccf: Fractions = ()
     trunk: bool = False
+    derived: bool = False  # True: we grouped its variants, and False: the input did
 
 
 class Tree(Struct, gc=False, forbid_unknown_fields=True):
@@ -70,7 +72,7 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
     variants: list[Variant] = []
     clones: list[Clone] = []
     trees: list[Tree] = []  # best first
-    given_order: list[tuple[str, str]] = []  # arcs between clones that form no tree
+    given_order: list[tuple[str, str]] = []  # edges between clones that form no tree
     unordered: list[tuple[str, str]] = []  # pairs of drivers that read counts cannot order
     tree_score: str = ""
     proven: bool = True  # False: the tree search reached its work limit
@@ -85,7 +87,7 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return {variant.alteration for variant in self.variants if variant.driver}
 
 
-class Note(Struct):
+class SummaryRow(Struct):
     """A line of the load summary. Notes on one topic are shown together."""
 
     topic: str
@@ -103,11 +105,11 @@ class Study(Struct):
     suppressors: frozenset[str] = frozenset()  # genes whose other allele is often lost
     panels_if_exome: dict[str, list[str]] = {}  # what unnamed panels cover, if it proves one
     digest: str = ""  # of the built content
-    notes: list[Note] = []
+    notes: list[SummaryRow] = []
 
     def note(self, topic: str, detail: str = "", count: int = 1) -> None:
         if count:
-            self.notes.append(Note(topic, detail, count))
+            self.notes.append(SummaryRow(topic, detail, count))
 
     def leave_out(self, reason: str, detail: str) -> None:
         self.left_out[reason] = self.left_out.get(reason, 0) + 1

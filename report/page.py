@@ -30,7 +30,7 @@ class Section:
 
 
 @dataclass
-class Trajectory:
+class MapRow:
     """A row of the map, and what a click on it opens."""
 
     pattern: str
@@ -49,7 +49,7 @@ class Page:
     provenance: dict[str, str]
     methods: str
     warning: str = ""
-    trajectories: list[Trajectory] = field(default_factory=list)
+    trajectories: list[MapRow] = field(default_factory=list)
     patients: list[tuple[str, str]] = field(default_factory=list)  # study, id
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from evotrail.analytics.trees.build import build_trees
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import read_input
 from evotrail.model.clones import gather_clones
 from evotrail.model.study import Patient, Sample, Study, Variant, put_in_order
@@ -36,7 +36,7 @@ def read(path, keep_names=False, drivers=None, symbols=None, **options):
     """The study as read, without a database."""
     names = Symbols(symbols, keep_names)
     study = read_input(
-        path, Options(names, driver_list(drivers, names), keep_names, **options)
+        path, LoadOptions(names, driver_list(drivers, names), keep_names, **options)
     ).study
     put_in_order(study)
     return study

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from evotrail import InputError
-from evotrail.analytics.ascetic.model import Analysis, Settings
+from evotrail.analytics.ascetic.model import AsceticAnalysis, AsceticSettings
 from evotrail.cypher.cohorts import read_orders, read_panels
 from tests.helpers import chain, read_tsv, table, tuples, write
 
@@ -29,7 +29,9 @@ def test_agreement_with_the_r_package(db, shared, name):
     genes = sorted(ranks["gene"])
     patients, panels = db._graph.read(lambda tx: (read_orders(tx, ["s"]), read_panels(tx, ["s"])))
     counts = (
-        Analysis(patients, panels, genes, Settings(**QUICK), 0).fit(np.random.default_rng()).counts
+        AsceticAnalysis(patients, panels, genes, AsceticSettings(**QUICK), 0)
+        .fit(np.random.default_rng())
+        .counts
     )
     for ours, file in ((counts.model, "pr-model.tsv"), (counts.null, "pr-null.tsv")):
         theirs = read_tsv(folder / file).set_index("gene").loc[genes, genes].to_numpy()

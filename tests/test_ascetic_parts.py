@@ -13,7 +13,8 @@ from scipy.optimize import linprog
 from evotrail.analytics.ascetic import network
 from evotrail.analytics.ascetic.agony import UNRANKED, least_rankings
 from evotrail.analytics.ascetic.orders import patient_orders
-from evotrail.model.cohorts import Hit, Orders
+from evotrail.model.cohorts import BiopsyHit, Orders
+from evotrail.model.relations import Closure, relate
 
 
 def least_optimum(arcs, nodes):
@@ -94,21 +95,27 @@ def test_the_work_limit_marks_the_gene(monkeypatch):
     assert found.proven.tolist() == [True] * 11 + [False]
 
 
+def chain_of_levels(hits):
+    """The relations that the one definition gives, if each level of CCF is a clone."""
+    levels = sorted({hit.ccf for hit in hits}, reverse=True)
+    drivers = [[hit.driver for hit in hits if hit.ccf == level] for level in levels]
+    ancestry = [(str(high), str(low), [1]) for high, low in combinations(levels, 2)]
+    return relate(Closure("s", "p", [1.0], list(map(str, levels)), drivers, ancestry, [], []))[0]
+
+
 def test_a_biopsys_arcs_join_each_level_to_the_next():
     rng = random.Random(0)
     genes = list("ABCDE")
     patients = []
     for _ in range(200):
-        hits = [
-            Hit(rng.choice("ABCDEF"), rng.choice([0.2, 0.5, 0.7, 1]), 0, 0, 0) for _ in range(5)
-        ]
-        placed = sorted({hit.driver for hit in hits})
-        patients.append(Orders("s", "p", placed, [], "ccf", placed, hits=hits))
+        drawn = [(rng.choice("ABCDEF"), rng.choice([0.2, 0.5, 0.7, 1])) for _ in range(5)]
+        hits = [BiopsyHit(driver, ccf, ccf) for driver, ccf in drawn]
+        patients.append(Orders("s", "p", [], [], "ccf", chain_of_levels(hits), hits))
     found = patient_orders(patients, genes, 0, np.random.default_rng(0))
     for row, patient in enumerate(patients):
         ccf = {
-            g: max(h.level for h in patient.hits if h.driver == g)
-            for g in patient.placed
+            g: max(h.ccf for h in patient.biopsy_hits if h.driver == g)
+            for g in patient.relations.placed
             if g != "F"
         }
         levels = sorted(set(ccf.values()))
@@ -118,14 +125,15 @@ def test_a_biopsys_arcs_join_each_level_to_the_next():
         ):
             pairs = {(genes[c // 5], genes[c % 5]) for c in matrix[[row]].indices}
             assert pairs == {(a, b) for a in ccf for b in ccf if holds(ccf[a], ccf[b])}
+        assert pairs == {order for order in patient.relations.orders() if "F" not in order}
 
 
 def test_redrawn_counts_keep_ties_and_the_guard():
     hits = [
-        Hit("A", 2, 0, 0, 0),
-        Hit("B", 2, 0, 0, 0),
-        Hit("C", 0.4, 20, 80, 2),
-        Hit("D", 0.38, 19, 81, 2),
+        BiopsyHit("A", 1, 1, in_trunk=True),
+        BiopsyHit("B", 1, 1, in_trunk=True),
+        BiopsyHit("C", 0.4, 0.4, alt=20, ref=80),
+        BiopsyHit("D", 0.38, 0.38, alt=19, ref=81),
     ]
     patient = Orders(
         "s",
@@ -133,8 +141,8 @@ def test_redrawn_counts_keep_ties_and_the_guard():
         list("ABCD"),
         [],
         "reads",
-        list("ABCD"),
-        hits=hits,
+        chain_of_levels(hits),
+        hits,
         unordered=[("B", "C"), ("C", "B")],
     )
     redrawn = patient_orders([patient], list("ABCD"), 1000, np.random.default_rng(0)).redrawn

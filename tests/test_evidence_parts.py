@@ -18,6 +18,7 @@ from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tails import Terms, log_upper_tails, terms_of
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.patterns import Pattern, parse_pattern
+from evotrail.model.relations import Relations
 from evotrail.model.selection import Related
 from evotrail.model.workers import Workers
 from tests import naive
@@ -35,17 +36,19 @@ def random_cohort(seed, count):
         names = sorted({a for a, _ in relations})
         rng.shuffle(names)
         matrix = "".join(relations[pair][0] for pair in product(names, repeat=2))
-        cohort.append(Related("s", f"P{number}", names, names, matrix, False, []))
+        cohort.append(Related("s", f"P{number}", names, Relations(names, matrix), False, []))
     return cohort
 
 
 def matches(patient, places, pattern):
-    size = len(patient.placed)
-    return all(patient.relations[places[a] * size + places[b]] == r for a, b, r in pattern.fixed())
+    size = len(patient.relations.placed)
+    return all(
+        patient.relations.matrix[places[a] * size + places[b]] == r for a, b, r in pattern.fixed()
+    )
 
 
 def chance(patient, pattern):
-    choices = list(permutations(range(len(patient.placed)), len(pattern.names)))
+    choices = list(permutations(range(len(patient.relations.placed)), len(pattern.names)))
     return Fraction(sum(matches(patient, own, pattern) for own in choices), max(1, len(choices)))
 
 
@@ -83,7 +86,7 @@ def test_what_a_pattern_fixes():
 @pytest.mark.parametrize("text", PATTERNS)
 def test_chances_equal_enumeration(text):
     cohort, pattern = random_cohort(0, 60), parse_pattern(text)
-    found = Matrices([patient.relations for patient in cohort]).chances(
+    found = Matrices([patient.relations.matrix for patient in cohort]).chances(
         pattern.relations, np.arange(60)
     )
     assert found == pytest.approx([float(chance(patient, pattern)) for patient in cohort])
@@ -137,7 +140,7 @@ def test_the_tail_is_exact_for_unlike_chances():
 
 def test_a_patients_chance_does_not_depend_on_the_others(monkeypatch):
     monkeypatch.setattr(placement, "WORK_LIMIT", 60)
-    relations = [patient.relations for patient in random_cohort(0, 60)]
+    relations = [patient.relations.matrix for patient in random_cohort(0, 60)]
     pattern, everyone = parse_pattern("A > B, C > D").relations, Matrices(relations)
     alone = [Matrices([own]).chances(pattern, [0])[0] for own in relations]
     assert everyone.chances(pattern, np.arange(60)).tolist() == alone
@@ -157,15 +160,17 @@ def test_mining_equals_enumeration(seed):
     cohort = random_cohort(seed, 60)
     supporters = defaultdict(set)
     for patient in cohort:
-        size, place = len(patient.placed), patient.placed.index
+        size, place = len(patient.relations.placed), patient.relations.placed.index
         for count in range(2, size + 1):
-            for names in combinations(sorted(patient.placed), count):
+            for names in combinations(sorted(patient.relations.placed), count):
                 matrix = "".join(
-                    patient.relations[place(a) * size + place(b)]
+                    patient.relations.matrix[place(a) * size + place(b)]
                     for a, b in product(names, repeat=2)
                 )
                 supporters[Pattern(names, matrix)].add(patient.patient)
-    recurrent = {p: own for p, own in supporters.items() if len(own) > 1 and "?" not in p.relations}
+    recurrent = {
+        p: own for p, own in supporters.items() if len(own) > 1 and "?" not in p.relations.matrix
+    }
     closed = {
         pattern
         for pattern, own in recurrent.items()
@@ -176,7 +181,9 @@ def test_mining_equals_enumeration(seed):
     patterns, log_ps = mining.Miner(Cohort(cohort, {"s": "s"})).observed()
     assert sorted(patterns) == sorted(closed)
     for pattern, log_p in zip(patterns, log_ps, strict=True):
-        carriers = [patient for patient in cohort if set(pattern.names) <= set(patient.placed)]
+        carriers = [
+            patient for patient in cohort if set(pattern.names) <= set(patient.relations.placed)
+        ]
         chances = [chance(patient, pattern) for patient in carriers]
         assert log_p == pytest.approx(exact_tail(chances, len(recurrent[pattern])), abs=1e-8)
         again = parse_pattern(str(pattern))
@@ -192,7 +199,10 @@ def test_mining_equals_enumeration(seed):
 def test_hypermutated_patients_do_not_stall_mining():
     names = [f"G{n}" for n in range(60)]
     miner = mining.Miner(
-        Cohort([Related("s", p, names, names, "=" * 3600, False, []) for p in "ab"], {"s": "s"})
+        Cohort(
+            [Related("s", p, names, Relations(names, "=" * 3600), False, []) for p in "ab"],
+            {"s": "s"},
+        )
     )
     assert (miner.limited, len(miner.observed()[0])) == (2, math.comb(60, 2))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from evotrail import InputError
-from evotrail.analytics.revolver.cohort import Cohort, Settings
+from evotrail.analytics.revolver.cohort import RevolverSettings, TreeCohort
 from evotrail.analytics.revolver.expansion import expand
 from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.studies import store_study
@@ -25,8 +25,8 @@ def test_the_selection_is_a_fixed_point_of_the_obvious_version(db, seed):
     threshold = sorted(counts.values())[2]
     recurrent = {driver for driver, count in counts.items() if count >= threshold}
 
-    cohort = Cohort(db._graph.read(lambda tx: read_closures(tx, ["s"])))
-    settings = Settings(min_patients=threshold)
+    cohort = TreeCohort(db._graph.read(lambda tx: read_closures(tx, ["s"])))
+    settings = RevolverSettings(min_patients=threshold)
     solution = cohort.solve(range(25), settings, np.random.default_rng(seed))
     assert solution.selection.converged
     assert solution.fitted == [n for n, p in enumerate(patients) if p.drivers() & recurrent]

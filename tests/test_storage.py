@@ -56,7 +56,8 @@ def test_other_data_on_the_server_are_never_touched(db, files):
 def test_a_failed_replacement_keeps_the_old_study(db, files, monkeypatch):
     db.load(files[0], "s")
     before = snapshot(db)
-    monkeypatch.setattr(studies, "MAJORITY", object())  # fails the load's last query
+    unsendable = {"patients": object()}  # fails the load's last query
+    monkeypatch.setattr(studies, "relation_rows", lambda _: unsendable)
     with pytest.raises((TypeError, ValueError)):
         db.load(files[1], "s", replace=True)
     assert snapshot(db) == before

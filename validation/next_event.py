@@ -40,7 +40,7 @@ def evotrail_next(training: list[Related], panels: Panels, names: list[str]) -> 
 
 
 def frequency(training: list[Related], _: Panels, names: list[str]) -> Scores:
-    counts = Counter(name for patient in training for name in patient.placed)
+    counts = Counter(name for patient in training for name in patient.relations.placed)
     return lambda given: np.array([counts[name] + SMOOTHING for name in names])
 
 
@@ -48,16 +48,18 @@ def revolver_w(training: list[Related], _: Panels, names: list[str]) -> Scores:
     """The edges out of what is present, and out of the germline, in the training patients."""
     w: Counter[tuple[str, str]] = Counter()
     for patient in training:
-        size = len(patient.placed)
-        before = np.array(list(patient.relations)).reshape(size, size) == ">"
+        size = len(patient.relations.placed)
+        before = np.array(list(patient.relations.matrix)).reshape(size, size) == ">"
         direct = before & ~(before @ before)
         w.update(
-            (patient.placed[a], patient.placed[b])
+            (patient.relations.placed[a], patient.relations.placed[b])
             for a, b in permutations(range(size), 2)
             if direct[a, b]
         )
         w.update(
-            ("", name) for name, own in zip(patient.placed, before.T, strict=True) if not own.any()
+            ("", name)
+            for name, own in zip(patient.relations.placed, before.T, strict=True)
+            if not own.any()
         )
     return lambda given: np.array([sum(w[x, y] for x in ("", *given)) + SMOOTHING for y in names])
 
@@ -66,7 +68,7 @@ def mutual_hazards(training: list[Related], _: Panels, names: list[str]) -> Scor
     from mhn.optimizers import Optimizer
 
     optimizer = Optimizer(Optimizer.MHNType.cMHN)
-    matrix = [[name in patient.placed for name in names] for patient in training]
+    matrix = [[name in patient.relations.placed for name in names] for patient in training]
     # One more patient for each name: the fit fails on an event that never occurs.
     optimizer.load_data_matrix(np.vstack([matrix, np.eye(len(names))]).astype(np.int32))
     model = optimizer.train(lam=1 / len(training), maxit=300)
@@ -85,7 +87,7 @@ def held_out(db: Connection, studies: list[str], methods: dict = METHODS) -> pd.
     patients, panels = db._graph.read(
         lambda tx: (read_related(tx, select(tx, studies, [], [])), read_panels(tx, studies))
     )
-    names = sorted({name for patient in patients for name in patient.placed})
+    names = sorted({name for patient in patients for name in patient.relations.placed})
     folds = (
         np.random.default_rng(0).permutation(len(patients)) % 10
         if len(studies) == 1
@@ -100,9 +102,9 @@ def held_out(db: Connection, studies: list[str], methods: dict = METHODS) -> pd.
         for method, fit in methods.items():
             scores = fit(training, panels, names)
             for patient in testing:
-                ends = leaves(patient, range(len(patient.placed)))
-                for leaf in (patient.placed[end] for end in ends):
-                    given = [name for name in patient.placed if name != leaf]
+                ends = leaves(patient, range(len(patient.relations.placed)))
+                for leaf in (patient.relations.placed[end] for end in ends):
+                    given = [name for name in patient.relations.placed if name != leaf]
                     own = scores(given) * ~np.isin(names, given)
                     rank = (own >= own[names.index(leaf)]).sum()
                     measures = np.log(own[names.index(leaf)] / own.sum()), rank == 1, rank <= 3
@@ -112,7 +114,7 @@ def held_out(db: Connection, studies: list[str], methods: dict = METHODS) -> pd.
         .groupby("method", sort=False)
         .sum()
     )
-    return totals / sum(bool(patient.placed) for patient in patients)
+    return totals / sum(bool(patient.relations.placed) for patient in patients)
 
 
 def load_simulated(db: Connection, folder: Path, studies: int, patients: int) -> list[str]:

@@ -15,6 +15,7 @@ from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.analytics.trees.build import build_trees
 from evotrail.model.clones import gather_clones
+from evotrail.model.relations import Relations
 from evotrail.model.selection import Related
 from evotrail.model.study import Patient, Study
 from evotrail.model.thresholds import MAJORITY
@@ -40,7 +41,7 @@ def related(patient: Patient) -> Related:
         np.ix_(clones, clones)
     ]
     names = [variant.alteration for variant in placed]
-    return Related("s", patient.id, names, names, "".join(cells.flat), False, [])
+    return Related("s", patient.id, names, Relations(names, "".join(cells.flat)), False, [])
 
 
 def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:

@@ -17,7 +17,7 @@ from evotrail.model import limits
 from evotrail.model.cohorts import Orders, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import Edge, commonest
-from evotrail.model.runs import Arc, Ranked
+from evotrail.model.runs import PosetEdge, Ranked
 from evotrail.model.thresholds import SIGNIFICANT
 
 TOP_GENES = 15
@@ -27,7 +27,7 @@ SUBSET = 0.8
 
 
 @dataclass(frozen=True)
-class Settings:
+class AsceticSettings:
     poset: str = "published"
     criterion: str = "aic"
     resamples: int = 100
@@ -40,7 +40,7 @@ class Settings:
         require(0 <= self.confidence <= 10_000, "--confidence must be from 0 to 10,000.")
 
 
-class Counts(NamedTuple):
+class PairCounts(NamedTuple):
     """Patients for each (u, v)."""
 
     earlier: Floats
@@ -65,28 +65,30 @@ class Counts(NamedTuple):
 
 class Model(NamedTuple):
     ranks: Ints
-    counts: Counts
+    counts: PairCounts
     poset: Bools
     network: Network
 
 
 def default_genes(patients: list[Orders]) -> list[str]:
     carriers = Counter(name for patient in patients for name in patient.drivers)
-    ordered = [patient for patient in patients if patient.placed]
-    candidates = {name for patient in ordered for name in patient.placed} or carriers.keys()
-    if 2 * sum(not patient.hits for patient in ordered) > len(ordered):
+    ordered = [patient for patient in patients if patient.relations.placed]
+    candidates = {
+        name for patient in ordered for name in patient.relations.placed
+    } or carriers.keys()
+    if 2 * sum(not patient.biopsy_hits for patient in ordered) > len(ordered):
         return sorted(name for name in candidates if carriers[name] >= FEWEST_PATIENTS)
     common = {n: carriers[n] for n in candidates if carriers[n] >= RAREST_SHARE * len(patients)}
     return sorted(commonest(common, TOP_GENES))
 
 
-class Analysis:
+class AsceticAnalysis:
     def __init__(
         self,
         patients: list[Orders],
         panels: Panels,
         genes: list[str],
-        settings: Settings,
+        settings: AsceticSettings,
         seed: int,
     ) -> None:
         require(
@@ -123,7 +125,7 @@ class Analysis:
         carried, assayed = self._matrix.carried[members], self._matrix.assayed[members]
         x, known = carried.astype(np.float32), assayed.astype(np.float32)
         earlier = (members.astype(np.float32) @ self._earlier).reshape(len(ranks), -1)
-        counts = Counts(
+        counts = PairCounts(
             *(own.astype(float) for own in (earlier, x.T @ x, x.T @ known, known.T @ known))
         )
 
@@ -170,7 +172,7 @@ class Analysis:
             map(Ranked, self.genes, ranks, carriers, assayed, model.network.proven.tolist())
         )
 
-    def poset(self, model: Model, rounds: list[Ints]) -> list[Arc]:
+    def poset(self, model: Model, rounds: list[Ints]) -> list[PosetEdge]:
         size = len(self.genes)
         held = np.bincount(np.concatenate([np.zeros(0, int), *rounds]), minlength=size**2).reshape(
             size, -1
@@ -181,7 +183,7 @@ class Analysis:
             model.counts.sign_test,
         )
         return [
-            Arc(
+            PosetEdge(
                 self.genes[u],
                 self.genes[v],
                 in_network=bool(model.network.arcs[u, v]),

@@ -8,7 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from evotrail.analytics.arrays import Bools, Ints
-from evotrail.model.cohorts import Hit, Orders
+from evotrail.analytics.ascetic.levels import Level, highest_levels
+from evotrail.model.cohorts import Orders
+from evotrail.model.relations import BEFORE, SAME
 
 CELLS_AT_ONCE = 4_000_000  # bounds memory: resamples × patients × genes²
 
@@ -52,10 +54,10 @@ def patient_orders(
         batch = [patients[row] for row in rows]
         members = np.array([[column[name] for name in genes] for genes in own])
         allowed = ~_marked([patient.unordered for patient in batch], own)
-        if batch[0].arcs is not None:
-            before = direct = _marked([patient.arcs or [] for patient in batch], own)
+        if batch[0].given_edges is not None:
+            before = direct = _marked([patient.given_edges or [] for patient in batch], own)
             same = np.zeros_like(before)
-        elif batch[0].hits:
+        elif batch[0].biopsy_hits:
             level, alt, ref, scale = np.array(list(map(_highest_hits, batch, own))).transpose(
                 2, 0, 1
             )
@@ -71,7 +73,7 @@ def patient_orders(
                 redrawn.add(rows[drawn], members[drawn], _direct(cells))
         else:
             relations = np.array(list(map(_relations, batch, own)))
-            before, same = (relations == ">") & allowed, relations == "="
+            before, same = (relations == BEFORE) & allowed, relations == SAME
             direct = _direct(before)
         for entries, cells in ((earlier, before), (tied, same), (arcs, direct)):
             entries.add(rows, members, cells[None] & ~np.eye(members.shape[1], dtype=bool))
@@ -85,9 +87,11 @@ def _alike(
     """Batches of patients with one kind of evidence and equally many of the genes."""
     groups = defaultdict(list)
     for row, patient in enumerate(patients):
-        genes = sorted(name for name in patient.placed if name in column)
+        genes = sorted(name for name in patient.relations.placed if name in column)
         if len(genes) > 1:
-            groups[len(genes), patient.arcs is None, bool(patient.hits)].append((row, genes))
+            groups[len(genes), patient.given_edges is None, bool(patient.biopsy_hits)].append(
+                (row, genes)
+            )
     for (size, *_), group in sorted(groups.items()):
         step = max(1, CELLS_AT_ONCE // (size * size * max(1, resamples)))
         for first in range(0, len(group), step):
@@ -111,14 +115,10 @@ def _marked(pairs: list[list[tuple[str, str]]], genes: list[list[str]]) -> Bools
     return marked
 
 
-def _highest_hits(patient: Orders, genes: list[str]) -> list[tuple[float, int, int, float]]:
-    def key(hit: Hit) -> tuple[float, int, int, float]:
-        return hit.level, hit.alt, hit.ref, hit.ccf_per_vaf
-
-    highest = {hit.driver: key(hit) for hit in sorted(patient.hits, key=key)}
-    return [highest[gene] for gene in genes]
+def _highest_hits(patient: Orders, genes: list[str]) -> list[Level]:
+    levels = highest_levels(patient)
+    return [levels[gene] for gene in genes]
 
 
 def _relations(patient: Orders, genes: list[str]) -> list[list[str]]:
-    places = [patient.placed.index(gene) for gene in genes]
-    return [[patient.relations[a * len(patient.placed) + b] for b in places] for a in places]
+    return patient.relations.among(genes)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evotrail.analytics.ascetic.model import Analysis, Settings
+from evotrail.analytics.ascetic.model import AsceticAnalysis, AsceticSettings
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.cohorts import Orders, Panels
-from evotrail.model.runs import Arc, Fit, Ranked
+from evotrail.model.runs import Fit, PosetEdge, Ranked
 from evotrail.model.workers import Workers
 
 
@@ -15,21 +15,21 @@ class Task(NamedTuple):
     patients: list[Orders]
     panels: Panels
     genes: list[str]
-    settings: Settings
+    settings: AsceticSettings
     seed: int
 
 
 class Result(NamedTuple):
     fits: list[Fit]
     ranking: list[Ranked]
-    arcs: list[Arc]
+    arcs: list[PosetEdge]
     poset: str
     score: float
     proven: bool
 
 
 def analyse(task: Task, workers: Workers) -> Result:
-    analysis = Analysis(*task)
+    analysis = AsceticAnalysis(*task)
     model = analysis.fit(np.random.default_rng(task.seed))
     rounds = run_rounds(
         analysis.confidence_round, task.settings.confidence, task.seed, workers, "confidence"

@@ -8,8 +8,7 @@ import numpy as np
 from evotrail.analytics.arrays import is_among
 from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tally import Carriers, numbered_units
-from evotrail.model.names import Edge
-from evotrail.model.patterns import BEFORE
+from evotrail.model.relations import Order
 from evotrail.model.selection import Related
 
 
@@ -20,10 +19,10 @@ class Cohort:
         self.units, number = numbered_units(unit_of)
         self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
-        self.matrices = Matrices([patient.relations for patient in patients])
+        self.matrices = Matrices([patient.relations.matrix for patient in patients])
         found = defaultdict(list)
         for row, patient in enumerate(patients):
-            places = {name: place for place, name in enumerate(patient.placed)}
+            places = {name: place for place, name in enumerate(patient.relations.placed)}
             for name in patient.drivers:
                 found[name].append((row, places.get(name, -1)))
         self._holders = {name: np.array(own).T for name, own in found.items()}
@@ -44,10 +43,5 @@ class Cohort:
         )
 
 
-def order_counts(patients: list[Related]) -> Counter[Edge]:
-    return Counter(
-        (patient.placed[cell // len(patient.placed)], patient.placed[cell % len(patient.placed)])
-        for patient in patients
-        for cell, relation in enumerate(patient.relations)
-        if relation == BEFORE
-    )
+def order_counts(patients: list[Related]) -> Counter[Order]:
+    return Counter(order for patient in patients for order in patient.relations.orders())

@@ -13,7 +13,7 @@ from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model.cohorts import Panels
 from evotrail.model.names import commonest
-from evotrail.model.patterns import BEFORE, SAME, UNCERTAIN
+from evotrail.model.relations import BEFORE, SAME, UNCERTAIN
 from evotrail.model.selection import Related
 
 MOST_ALTERATIONS = 100
@@ -36,19 +36,21 @@ class Forecast(NamedTuple):
 
 
 def leaves(patient: Related, remaining: Collection[int]) -> list[int]:
-    size = len(patient.placed)
+    size = len(patient.relations.placed)
     return [
-        a for a in remaining if all(patient.relations[a * size + b] != BEFORE for b in remaining)
+        a
+        for a in remaining
+        if all(patient.relations.matrix[a * size + b] != BEFORE for b in remaining)
     ]
 
 
 def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -> Forecast:
-    counts = Counter(name for patient in patients for name in patient.placed)
+    counts = Counter(name for patient in patients for name in patient.relations.placed)
     common = commonest(counts, MOST_ALTERATIONS)
     names = sorted({*common, *counts.keys() & also})
     column = {name: position for position, name in enumerate(names)}
     rng = np.random.default_rng(0)
-    placed = [patient for patient in patients if patient.placed]
+    placed = [patient for patient in patients if patient.relations.placed]
     chosen = [placed[row] for row in np.sort(rng.permutation(len(placed))[:MOST_PATIENTS])]
     peelings = max(1, min(PEELINGS, MOST_PATIENTS // max(1, len(chosen))))
     assayed = matrix_of(chosen, panels, names).assayed
@@ -75,16 +77,18 @@ def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -
 def _peel(patient: Related, rng: np.random.Generator) -> Iterator[tuple[list[str], list[str], str]]:
     """Removes leaf clones in a random order. Yields what was present, what could not come, and
     what came. Drivers in the same clone, or of unknown order, are no evidence of what came next."""
-    names, size = patient.placed, len(patient.placed)
+    names, size = patient.relations.placed, len(patient.relations.placed)
     unplaced = sorted(set(patient.drivers).difference(names))
     remaining = sorted(range(size), key=names.__getitem__)
     while ends := leaves(patient, remaining):
         leaf = ends[rng.integers(len(ends))]
-        clone = [a for a in ends if patient.relations[leaf * size + a] == SAME]
+        clone = [a for a in ends if patient.relations.matrix[leaf * size + a] == SAME]
         for a in clone:
             rest = [b for b in remaining if b != a]
             present = [
-                names[b] for b in rest if patient.relations[a * size + b] not in (SAME, UNCERTAIN)
+                names[b]
+                for b in rest
+                if patient.relations.matrix[a * size + b] not in (SAME, UNCERTAIN)
             ]
             yield present, [*unplaced, *(names[b] for b in rest)], names[a]
         remaining = [a for a in remaining if a not in clone]

@@ -11,7 +11,8 @@ from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Codes
 from evotrail.analytics.evidence.significance import Test, Tester
 from evotrail.model import limits
-from evotrail.model.patterns import UNCERTAIN, Pattern
+from evotrail.model.patterns import Pattern
+from evotrail.model.relations import UNCERTAIN
 
 SUBSETS_PER_PATIENT = 5_000  # of one size; a patient with more sits out that size and the larger
 FEWEST_PATIENTS = 2
@@ -29,7 +30,7 @@ class _Level(NamedTuple):
 class Miner:
     def __init__(self, cohort: Cohort) -> None:
         self._matrices = cohort.matrices
-        placed = [patient.placed for patient in cohort.patients]
+        placed = [patient.relations.placed for patient in cohort.patients]
         self._names = sorted({name for own in placed for name in own})
         number = {name: gene for gene, name in enumerate(self._names)}
         # An entry is one placed driver of one patient, and a patient's are in the order of genes.

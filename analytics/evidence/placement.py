@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.model.patterns import FREE, SAME
+from evotrail.model.patterns import FREE
+from evotrail.model.relations import SAME
 
 WORK_LIMIT = 4_000_000  # one patient's partial matches × drivers; past it, they are sampled
 

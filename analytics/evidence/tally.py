@@ -7,7 +7,8 @@ import numpy as np
 
 from evotrail.analytics.arrays import Bools, Ints
 from evotrail.analytics.evidence.placement import Matrices
-from evotrail.model.patterns import AFTER, APART, BEFORE, SAME, UNCERTAIN, Pattern
+from evotrail.model.patterns import Pattern
+from evotrail.model.relations import AFTER, APART, BEFORE, SAME, UNCERTAIN
 
 # A carrier that fails the pattern in several ways is counted under the first.
 OUTCOMES = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.analytics.reads.fractions import Counts, counts_of, spread
+from evotrail.analytics.reads.fractions import ReadCounts, counts_of, spread
 from evotrail.analytics.reads.guard import unordered_pairs
 from evotrail.analytics.reads.mixture import cluster
 from evotrail.model.study import Clone, Patient, Study
@@ -23,7 +23,7 @@ class _Set(NamedTuple):
 
 
 def derive_clones(study: Study) -> None:
-    counted: list[tuple[Patient, Counts, Ints]] = []
+    counted: list[tuple[Patient, ReadCounts, Ints]] = []
     sets: dict[int, list[_Set]] = defaultdict(list)
     for patient in study.patients:
         if (
@@ -52,7 +52,9 @@ def derive_clones(study: Study) -> None:
             )
 
 
-def _split(number: int, counts: Counts, study: Study, patient: Patient) -> tuple[Ints, list[_Set]]:
+def _split(
+    number: int, counts: ReadCounts, study: Study, patient: Patient
+) -> tuple[Ints, list[_Set]]:
     clonal, measured = counts.clonal, counts.depth > 0
     in_trunk = clonal.all(axis=1)
     # Clonal wherever it was measured, and unknown elsewhere: it may or may not be in the trunk.
@@ -78,7 +80,7 @@ def _group(own: _Set, members: Bools) -> tuple[Ints, Floats]:
 
 
 def _name_clones(
-    patient: Patient, counts: Counts, trunk: Ints, groups: list[tuple[Ints, Floats]]
+    patient: Patient, counts: ReadCounts, trunk: Ints, groups: list[tuple[Ints, Floats]]
 ) -> None:
     groups = [(rows, np.where(counts.absent[rows[0]], 0, ccf)) for rows, ccf in groups]
     groups.sort(key=lambda group: (-np.nansum(group[1]), group[0][0]))
@@ -86,6 +88,7 @@ def _name_clones(
         groups.insert(0, (trunk, np.ones(len(counts.samples))))
     ccfs = spread(np.array([ccf for _, ccf in groups]), counts, patient) if groups else []
     for number, ((rows, _), ccf) in enumerate(zip(groups, ccfs, strict=True), 1):
-        patient.clones.append(Clone(str(number), ccf, trunk=number == 1 and len(trunk) > 0))
+        is_trunk = number == 1 and len(trunk) > 0
+        patient.clones.append(Clone(str(number), ccf, is_trunk, derived=True))
         for row in rows.tolist():
             counts.variants[row].clone = str(number)

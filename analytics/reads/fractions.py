@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from evotrail.analytics.arrays import Bools, Floats
+from evotrail.model.alterations import Alteration, Kind
 from evotrail.model.study import Patient, Variant
 
 CLONAL_BOUND = 0.9  # a mutation is clonal if its CCF could be this high
@@ -15,7 +16,7 @@ SHARED_ABSENCE = 3  # fewer mutations missing from the same samples may be misse
 
 
 @dataclass
-class Counts:
+class ReadCounts:
     """Arrays are (mutation, sample), over the samples in which anything was measured."""
 
     variants: list[Variant]
@@ -36,13 +37,13 @@ class Counts:
         return np.asarray((highest >= CLONAL_BOUND * self.expected) & (self.alt > 0))
 
 
-def counts_of(patient: Patient) -> Counts | None:
+def counts_of(patient: Patient) -> ReadCounts | None:
     """For read counts, also sets the samples' purities and the variants' CCFs."""
     supplied = patient.source == "ccf"
     variants = [v for v in patient.variants if any(v.ccf if supplied else v.alt_reads)]
     if not variants:
         return None
-    variants.sort(key=lambda v: (v.alt_reads, v.ref_reads, str(v.ccf), str(v.copies), v.seen_in))
+    variants.sort(key=_by_measurements)
     nothing = (0,) * len(patient.samples)
     alt = np.array([v.alt_reads or nothing for v in variants], dtype=float)
     depth = alt + [v.ref_reads or nothing for v in variants]
@@ -60,12 +61,12 @@ def counts_of(patient: Patient) -> Counts | None:
     samples = np.flatnonzero((alt > 0).any(axis=0))
     names = [patient.samples[sample].id for sample in samples]
     uncalled = np.array([[bool(v.seen_in) and n not in v.seen_in for n in names] for v in variants])
-    uncalled &= ~np.isnan(copies[:, samples])
+    uncalled &= np.array([[name not in v.unassayed_in for name in names] for v in variants])
     if uncalled.any():
         _, pattern, sharing = np.unique(uncalled, axis=0, return_inverse=True, return_counts=True)
         uncalled &= (sharing[pattern] >= SHARED_ABSENCE)[:, None]
     expected = np.nan_to_num(expected[:, samples], nan=0.5)
-    counts = Counts(
+    counts = ReadCounts(
         variants, samples.tolist(), alt[:, samples], depth[:, samples], expected, uncalled
     )
     if not supplied:
@@ -74,7 +75,13 @@ def counts_of(patient: Patient) -> Counts | None:
     return counts
 
 
-def spread(values: Floats, counts: Counts, patient: Patient) -> list[tuple[float | None, ...]]:
+def _by_measurements(variant: Variant) -> tuple[object, ...]:
+    """So that neither row order nor names play a part."""
+    reads = (variant.alt_reads, variant.ref_reads)
+    return reads, str(variant.ccf), variant.copies, variant.unassayed_in, variant.seen_in
+
+
+def spread(values: Floats, counts: ReadCounts, patient: Patient) -> list[tuple[float | None, ...]]:
     """Rows over the measured samples, as rows over all of the patient's."""
     full = np.full((len(values), len(patient.samples)), np.nan)
     full[:, counts.samples] = np.round(values, 6)
@@ -82,8 +89,8 @@ def spread(values: Floats, counts: Counts, patient: Patient) -> list[tuple[float
 
 
 def amplified_in(patient: Patient) -> set[str]:
-    names = (variant.alteration for variant in patient.variants)
-    return {name.removesuffix(" amp") for name in names if name.endswith(" amp")}
+    alterations = (Alteration.parse(variant.alteration) for variant in patient.variants)
+    return {str(found.gene) for found in alterations if found.kind is Kind.AMPLIFICATION}
 
 
 def _purities(

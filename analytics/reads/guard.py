@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 import numpy as np
 
-from evotrail.analytics.reads.fractions import Counts, amplified_in
+from evotrail.analytics.reads.fractions import ReadCounts, amplified_in
 from evotrail.model.study import Patient
 
 Z = 1.96
 
 
 def unordered_pairs(
-    patient: Patient, counts: Counts, suppressors: Collection[str]
+    patient: Patient, counts: ReadCounts, suppressors: Collection[str]
 ) -> list[tuple[str, str]]:
     """Two drivers are ordered only if, in some sample, one's VAF is the higher beyond sampling
     error. It must be twice as high where a lost allele could have doubled it, or where the lower
@@ -33,7 +33,7 @@ def unordered_pairs(
         [
             hit.alteration in suppressors
             or hit.alteration in amplified
-            or (one_x_possible and hit.variant.startswith("X:"))
+            or (one_x_possible and hit.locus is not None and hit.locus.chromosome == "X")
             for hit in hits
         ]
     )

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.revolver.expansion import Expanded, expand
-from evotrail.analytics.revolver.selection import Selection, select
-from evotrail.analytics.revolver.trajectories import DriverTrees, Option, Pair
-from evotrail.model.cohorts import Closure
+from evotrail.analytics.revolver.selection import TreeChoice, select
+from evotrail.analytics.revolver.trajectories import Candidate, DriverTrees, NumberedEdge
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, Edge
+from evotrail.model.relations import Closure
 from evotrail.model.runs import Fit
 
 
 @dataclass(frozen=True)
-class Settings:
+class RevolverSettings:
     restarts: int = 10
     min_patients: int = 2  # for a driver to be recurrent
     alpha: float = 1.0
@@ -34,12 +34,12 @@ class Settings:
 
 class Solution(NamedTuple):
     fitted: list[int]  # the patients that have a recurrent driver
-    selected: list[Option]
+    selected: list[Candidate]
     expanded: list[Expanded]
-    selection: Selection
+    selection: TreeChoice
 
 
-class Cohort:
+class TreeCohort:
     def __init__(self, closures: list[Closure]) -> None:
         self.closures = closures
         drivers = {name for closure in closures for own in closure.drivers for name in own}
@@ -48,13 +48,13 @@ class Cohort:
         self._trees = [DriverTrees(closure, numbers) for closure in closures]
 
     def solve(
-        self, members: Sequence[int], settings: Settings, rng: np.random.Generator
+        self, members: Sequence[int], settings: RevolverSettings, rng: np.random.Generator
     ) -> Solution:
         counts = Counter(driver for member in members for driver in self._trees[member].drivers)
         recurrent = frozenset(d for d, count in counts.items() if count >= settings.min_patients)
         fitted = [m for m in members if not recurrent.isdisjoint(self._trees[m].drivers)]
         if not fitted:
-            return Solution([], [], [], Selection([], {}, 0, True, 0))
+            return Solution([], [], [], TreeChoice([], {}, 0, True, 0))
         options = [self._trees[member].options(recurrent) for member in fitted]
         selection = select(options, settings.alpha, settings.restarts, rng)
         selected = [own.options[i] for own, i in zip(options, selection.choices, strict=True)]
@@ -66,7 +66,7 @@ class Cohort:
             own.observed.difference_update(self._trees[member].unordered)
         return Solution(fitted, selected, expanded, selection)
 
-    def named(self, pairs: Iterable[Pair]) -> list[Edge]:
+    def named(self, pairs: Iterable[NumberedEdge]) -> list[Edge]:
         return [(self.names[earlier], self.names[later]) for earlier, later in sorted(pairs)]
 
     def fits(self, solution: Solution) -> list[Fit]:

@@ -4,22 +4,22 @@ from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from evotrail.analytics.revolver.trajectories import GL, Pair
+from evotrail.analytics.revolver.trajectories import GL, NumberedEdge
 
 
 class Expanded(NamedTuple):
-    observed: set[Pair]
-    transferred: set[Pair]
+    observed: set[NumberedEdge]
+    transferred: set[NumberedEdge]
 
 
 class _Inside(NamedTuple):
-    edges: list[Pair]
+    edges: list[NumberedEdge]
     entries: tuple[int, ...]
     exits: tuple[int, ...]
 
 
 def expand(
-    clones: list[tuple[int, ...]], parents: tuple[int, ...], consensus: Mapping[Pair, int]
+    clones: list[tuple[int, ...]], parents: tuple[int, ...], consensus: Mapping[NumberedEdge, int]
 ) -> Expanded:
     insides = [_order_inside(clone, consensus) for clone in clones]
     observed = {
@@ -43,7 +43,7 @@ def expand(
     return Expanded(observed, transferred)
 
 
-def _order_inside(drivers: tuple[int, ...], consensus: Mapping[Pair, int]) -> _Inside:
+def _order_inside(drivers: tuple[int, ...], consensus: Mapping[NumberedEdge, int]) -> _Inside:
     if len(drivers) == 1:
         return _Inside([], drivers, drivers)
     parents = {}

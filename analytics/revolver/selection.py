@@ -6,23 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
-from evotrail.analytics.revolver.trajectories import Options, Pair
+from evotrail.analytics.revolver.trajectories import Candidates, NumberedEdge
 
 MAX_ROUNDS = 200
 IMPROVEMENT = 1e-9  # less than this is rounding
 
 
-class Selection(NamedTuple):
+class TreeChoice(NamedTuple):
     choices: list[int]  # of each patient's options
-    consensus: dict[Pair, int]
+    consensus: dict[NumberedEdge, int]
     objective: float
     converged: bool
     entries: int  # pairs in all options: the problem's size
 
 
 def select(
-    patients: list[Options], alpha: float, restarts: int, rng: np.random.Generator
-) -> Selection:
+    patients: list[Candidates], alpha: float, restarts: int, rng: np.random.Generator
+) -> TreeChoice:
     problem = _Problem(patients, alpha)
     best = problem.climb(problem.first)
     for _ in range(restarts):
@@ -30,7 +30,7 @@ def select(
         if found.objective > best.objective + IMPROVEMENT:
             best = found
     choices = (best.chosen - problem.first).tolist()
-    return Selection(
+    return TreeChoice(
         choices, problem.consensus(best.chosen), best.objective, best.converged, len(problem.pair)
     )
 
@@ -44,7 +44,7 @@ class _Summit(NamedTuple):
 class _Problem:
     """All patients' options in flat arrays, with an entry for each pair of each option."""
 
-    def __init__(self, patients: list[Options], alpha: float) -> None:
+    def __init__(self, patients: list[Candidates], alpha: float) -> None:
         self.alpha = alpha
         self.counts = np.array([len(patient.options) for patient in patients])
         self.first = self.counts.cumsum() - self.counts
@@ -80,7 +80,7 @@ class _Problem:
             chosen = np.where(switching, leaders[np.searchsorted(leaders, self.first)], chosen)
         return best
 
-    def consensus(self, chosen: Ints) -> dict[Pair, int]:
+    def consensus(self, chosen: Ints) -> dict[NumberedEdge, int]:
         counts = np.bincount(self.pair, self._held(chosen)).astype(int)
         found = zip(self.codes[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
         return {divmod(code, self.drivers): count for code, count in found}

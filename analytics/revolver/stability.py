@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
-from evotrail.analytics.revolver.cohort import Cohort, Settings, Solution
+from evotrail.analytics.revolver.cohort import RevolverSettings, Solution, TreeCohort
 from evotrail.analytics.revolver.grouping import Grouping, group, profiles_of
-from evotrail.analytics.revolver.trajectories import Pair
+from evotrail.analytics.revolver.trajectories import NumberedEdge
 
 LEFT_OUT = 0.1
 ABSENT = -1  # the label of a patient who is not in a resample
@@ -19,14 +19,14 @@ MOST_COMPARED = 300  # members of a group, for the median over its pairs
 
 
 class Resample(NamedTuple):
-    edges: list[Pair]
+    edges: list[NumberedEdge]
     labels: Ints
 
 
 @dataclass
-class Analysis:
-    cohort: Cohort
-    settings: Settings
+class RevolverAnalysis:
+    cohort: TreeCohort
+    settings: RevolverSettings
 
     def run(
         self, members: list[int], rng: np.random.Generator
@@ -64,7 +64,7 @@ class Analysis:
         )
 
 
-def edge_stability(resamples: list[Resample]) -> dict[Pair, float]:
+def edge_stability(resamples: list[Resample]) -> dict[NumberedEdge, float]:
     counts = Counter(edge for resample in resamples for edge in resample.edges)
     return {edge: count / len(resamples) for edge, count in counts.items()}
 

@@ -22,7 +22,7 @@ from evotrail.workflows.filters import units_of
 from evotrail.workflows.runs import Runs, planned_run, require_seed
 
 if TYPE_CHECKING:
-    from evotrail.analytics.ascetic.model import Settings
+    from evotrail.analytics.ascetic.model import AsceticSettings
     from evotrail.analytics.ascetic.whole import Result, Task
 
 
@@ -36,7 +36,7 @@ class _Request:
     from_run: str | None
     genes: list[str]
     poset: str | None
-    settings: "Settings"
+    settings: "AsceticSettings"
     seed: int
     workers: Workers
     replace: bool
@@ -65,7 +65,7 @@ class Ascetic(Runs):
         replace: bool = False,
     ) -> pd.DataFrame:
         """Runs ASCETIC on the studies together, or `by` cancer-type or study. Returns the arcs."""
-        from evotrail.analytics.ascetic.model import Settings  # igraph is slow to import
+        from evotrail.analytics.ascetic.model import AsceticSettings  # igraph is slow to import
 
         chosen = names_in(*studies)
         require(not (chosen and from_run), "Name studies or --from-run, not both.")
@@ -79,7 +79,7 @@ class Ascetic(Runs):
         listed = sorted(
             {part.strip() for text in names_in(genes or ()) for part in text.split(",")} - {""}
         )
-        settings = Settings(
+        settings = AsceticSettings(
             poset or "published", criterion.lower(), index(resamples), index(confidence)
         )
         request = _Request(

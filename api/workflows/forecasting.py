@@ -9,7 +9,7 @@ from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Panels
 from evotrail.model.errors import plural, require
-from evotrail.model.patterns import BEFORE
+from evotrail.model.relations import BEFORE
 from evotrail.model.selection import Related
 from evotrail.workflows.base import Base, Names, log, names_in
 from evotrail.workflows.filters import Filters, driver_named, find_patient
@@ -48,12 +48,12 @@ class Forecasting(Base):
             others = [
                 p
                 for p in read_related(tx, selection)
-                if p.placed and (p.study, p.patient) not in own
+                if p.relations.placed and (p.study, p.patient) not in own
             ]
             return given, others, read_panels(tx, selection.studies)
 
         given, patients, panels = self._graph.read(read)
-        placed = {name for own in patients for name in own.placed}
+        placed = {name for own in patients for name in own.relations.placed}
         require(placed.difference(given), "No other driver of these patients is placed in a clone.")
         if unknown := sorted(set(given) - placed):
             log.warning(
@@ -77,15 +77,15 @@ class Forecasting(Base):
 
 
 def _following(patient: Related, given: list[str]) -> set[str]:
-    size = len(patient.placed)
+    size = len(patient.relations.placed)
     rows = (
-        patient.relations[a * size :][:size]
-        for a, name in enumerate(patient.placed)
+        patient.relations.matrix[a * size :][:size]
+        for a, name in enumerate(patient.relations.placed)
         if name in given
     )
     return {
         name
         for row in rows
-        for name, relation in zip(patient.placed, row, strict=True)
+        for name, relation in zip(patient.relations.placed, row, strict=True)
         if relation == BEFORE
     }

@@ -13,7 +13,7 @@ from evotrail.cypher.failures import UnsureCommit
 from evotrail.cypher.studies import stored_studies
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import read_input
 from evotrail.model.errors import ServerError, require
 from evotrail.model.names import require_name
@@ -62,7 +62,7 @@ class Loading(Base):
         require_name(study, "study id")
         require(not (replace and append), "Choose one of --replace and --append.")
         names = Symbols(_path(symbols), keep_names)
-        options = Options(
+        options = LoadOptions(
             symbols=names,
             drivers=driver_list(drivers, names),
             keep_names=keep_names,

@@ -8,13 +8,13 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from evotrail.analytics.revolver.cohort import Cohort, Settings
+from evotrail.analytics.revolver.cohort import RevolverSettings, TreeCohort
 from evotrail.cypher import runs
 from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Closure
 from evotrail.model.errors import plural, require
 from evotrail.model.names import require_name
+from evotrail.model.relations import Closure
 from evotrail.model.runs import Run
 from evotrail.model.workers import Workers
 from evotrail.workflows.base import Names, log, names_in
@@ -48,7 +48,7 @@ class Revolver(Runs):
         require_seed(seed)
         workers = Workers(jobs, scheduler)
         fixed = None if groups is None else index(groups)
-        settings = Settings(
+        settings = RevolverSettings(
             index(restarts), index(min_patients), float(alpha), fixed, index(min_group_size)
         )
         parameters = asdict(settings) | {
@@ -63,17 +63,22 @@ class Revolver(Runs):
         if closures is None:
             log.info("Run %r is already stored, with the same inputs and settings.", name)
         else:
-            self._fit(run, Cohort(closures), settings, workers, replace)
+            self._fit(run, TreeCohort(closures), settings, workers, replace)
         return self.show(name)
 
     def _fit(
-        self, run: Run, cohort: Cohort, settings: Settings, workers: Workers, replace: bool
+        self,
+        run: Run,
+        cohort: TreeCohort,
+        settings: RevolverSettings,
+        workers: Workers,
+        replace: bool,
     ) -> None:
         from evotrail.analytics.parallel import run_rounds  # SciPy is slow to import
-        from evotrail.analytics.revolver.stability import Analysis, edge_stability
+        from evotrail.analytics.revolver.stability import RevolverAnalysis, edge_stability
         from evotrail.analytics.revolver.subgroups import describe
 
-        analysis = Analysis(cohort, settings)
+        analysis = RevolverAnalysis(cohort, settings)
         everyone = list(range(len(cohort.closures)))
         solution, profiles, grouping = analysis.run(everyone, np.random.default_rng(run.seed))
         rounds = run.parameters["jackknife"]

@@ -12,5 +12,5 @@ CALL (gene, known) {
   RETURN collect(g) AS created
 }
 FOREACH (new IN missing |
-  CREATE (a:Alteration:Evotrail {name: new.name, kind: new.kind})
+  CREATE (a:Alteration:Evotrail {name: new.name, kind: new.kind, region: new.region})
   FOREACH (g IN CASE WHEN known IS NULL THEN created ELSE [known] END | CREATE (a)-[:OF_GENE]->(g)))

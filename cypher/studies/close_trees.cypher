@@ -12,4 +12,6 @@ CALL (p) {
   WHERE ancestor IN holders
   WITH ancestor, clone, collect(rank) AS trees, round(sum(weight), 12) AS support
   CREATE (ancestor)-[:CANDIDATE_ANCESTOR_OF {trees: trees, support: support}]->(clone)
+  RETURN collect([ancestor.id, clone.id, trees]) AS ancestry
 }
+RETURN collect([id, ancestry]) AS closures

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from evotrail.model.errors import require
-from evotrail.model.study import Note
+from evotrail.model.study import SummaryRow
 
 MONTHS_IN = {"days": 1 / 30.4375, "weeks": 7 / 30.4375, "months": 1, "years": 12}
 
@@ -40,7 +40,7 @@ class _Endpoint(NamedTuple):
 
 
 def add_endpoints(
-    columns: Columns, named: list[str], name_of: Callable[[str], str], notes: list[Note]
+    columns: Columns, named: list[str], name_of: Callable[[str], str], notes: list[SummaryRow]
 ) -> set[str]:
     """Returns those of the user's endpoints whose columns are here."""
     endpoints = {endpoint.name: endpoint for endpoint in _recognised(columns, notes)}
@@ -66,7 +66,7 @@ def _parse(text: str, name_of: Callable[[str], str]) -> _Endpoint:
     return _Endpoint(name_of(name), name_of(parts[0]), name_of(parts[1]), unit)
 
 
-def _recognised(columns: Columns, notes: list[Note]) -> list[_Endpoint]:
+def _recognised(columns: Columns, notes: list[SummaryRow]) -> list[_Endpoint]:
     times: dict[str, tuple[str, str]] = {}
     statuses = {}
     for column in columns:
@@ -94,7 +94,7 @@ def _recognised(columns: Columns, notes: list[Note]) -> list[_Endpoint]:
             ]
             times["os"] = "os_days", "days"
         elif "times" in columns:
-            notes.append(Note("survival times with no stated unit, taken as months", "Times"))
+            notes.append(SummaryRow("survival times with no stated unit, taken as months", "Times"))
             times["os"] = "times", "months"
         else:
             return [_Endpoint("os", None, statuses.pop("os")), *_paired(times, statuses)]
@@ -105,29 +105,31 @@ def _paired(times: dict[str, tuple[str, str]], statuses: dict[str, str]) -> list
     return [_Endpoint(n, times[n][0], statuses[n], times[n][1]) for n in statuses if n in times]
 
 
-def _add(columns: Columns, endpoint: _Endpoint, notes: list[Note]) -> None:
+def _add(columns: Columns, endpoint: _Endpoint, notes: list[SummaryRow]) -> None:
     label = endpoint.name.upper()
     statuses = columns[endpoint.status]
     counts = Counter(status for status in statuses if status is not None)
     if 2 in counts:
         detail = f"{endpoint.status} holds a 2; code an event as 1, and censoring as 0"
-        notes.append(Note(f"{label} not read", detail))
+        notes.append(SummaryRow(f"{label} not read", detail))
         return
     events = {}
     for status, count in counts.items():
         events[status], by_label = _event(str(status), endpoint)
         if events[status] is None:
-            notes.append(Note(f"{label} statuses not understood", str(status), count))
+            notes.append(SummaryRow(f"{label} statuses not understood", str(status), count))
         elif by_label not in (None, events[status]):
             topic = f"{label} statuses whose code contradicts the label; the code was used"
-            notes.append(Note(topic, str(status), count))
+            notes.append(SummaryRow(topic, str(status), count))
     as_events = sorted(str(status) for status, event in events.items() if event)
-    notes.append(Note(f"{label} statuses read as an event", ", ".join(as_events), len(as_events)))
+    notes.append(
+        SummaryRow(f"{label} statuses read as an event", ", ".join(as_events), len(as_events))
+    )
     columns[f"{endpoint.name}_event"] = list(map(events.get, statuses))
     if endpoint.time:
         times = columns[endpoint.time]
         for text, count in Counter(t for t in times if t is not None and _time(t) is None).items():
-            notes.append(Note(f"{label} times not understood", str(text), count))
+            notes.append(SummaryRow(f"{label} times not understood", str(text), count))
         unit = MONTHS_IN[endpoint.unit]
         columns[f"{endpoint.name}_months"] = [t and t * unit for t in map(_time, times)]
 

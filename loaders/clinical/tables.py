@@ -9,8 +9,8 @@ from evotrail.loaders.clinical.survival import add_endpoints
 from evotrail.loaders.table import Table, from_header, key_of, read_table, top_rows
 from evotrail.loaders.values import is_missing
 from evotrail.model.errors import InputError
-from evotrail.model.names import column_name
-from evotrail.model.study import PATIENT_PROPERTIES, SAMPLE_PROPERTIES, Clinical, Note
+from evotrail.model.schema import clinical_property
+from evotrail.model.study import Clinical, SummaryRow
 
 PATIENT_HEADINGS = ["PATIENT_ID", "patient", "bcr_patient_barcode", "patient identifier"]
 PATIENT_HEADINGS += ["case_id", "case_submitter_id", "subject_id", "subject", "id"]
@@ -45,7 +45,7 @@ class ClinicalTable:
     file: Path
     rows: list[Row]
     columns: list[str] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: list[SummaryRow] = field(default_factory=list)
     named_endpoints: set[str] = field(default_factory=set)  # of the user's, those that it has
 
 
@@ -63,11 +63,11 @@ def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
     columns: dict[str, list[Value | None]] = {}
     for heading in table.columns:
         if heading not in ids:
-            name = property_name(heading)
+            name = clinical_property(heading)
             if name in columns:
                 raise InputError(f"{path} has two columns that would both be {name}; rename one.")
             columns[name] = _typed(table, heading, result.notes)
-    result.named_endpoints = add_endpoints(columns, endpoints, property_name, result.notes)
+    result.named_endpoints = add_endpoints(columns, endpoints, clinical_property, result.notes)
     result.columns = list(columns)
     for position, line in enumerate(table.lines):
         values = {name: v for name, own in columns.items() if (v := own[position]) is not None}
@@ -75,12 +75,7 @@ def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
     return result
 
 
-def property_name(heading: str) -> str:
-    name = column_name(heading)
-    return f"clinical_{name}" if name in PATIENT_PROPERTIES | SAMPLE_PROPERTIES else name
-
-
-def _typed(table: Table, heading: str, notes: list[Note]) -> list[Value | None]:
+def _typed(table: Table, heading: str, notes: list[SummaryRow]) -> list[Value | None]:
     cells = table[heading]
     present = {
         c for c in set(cells) if not is_missing(c) and c.lower() not in _NOT_A_VALUE + _WORDS
@@ -105,5 +100,7 @@ def _typed(table: Table, heading: str, notes: list[Note]) -> list[Value | None]:
         value = float(cell.replace(",", "." if decimal_comma and cell in commas else ""))
         values[cell] = int(value) if value.is_integer() and abs(value) < 1e15 else value
     for cell in sorted(present - numeric):
-        notes.append(Note("text kept in a numeric column", f"{heading}: {cell}", cells.count(cell)))
+        notes.append(
+            SummaryRow("text kept in a numeric column", f"{heading}: {cell}", cells.count(cell))
+        )
     return list(map(values.get, cells))

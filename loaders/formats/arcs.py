@@ -7,7 +7,7 @@ from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats import given_trees
 from evotrail.loaders.formats.ascetic import add_presence, read_matrix
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import read_table
 from evotrail.loaders.values import fraction, is_missing
 from evotrail.model.errors import Faults
@@ -40,7 +40,7 @@ class _Trees:
         return [(given_trees.parents_of(self.arcs[t]), self.scores.get(t, 1.0)) for t in labels]
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     """Nodes are alterations. One graph that is no tree shows that the file holds order graphs."""
     path = files.single("arcs")
     patients, has_trees = _read(path, labels=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
 from evotrail.loaders.genes import Symbols
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import collect, find_header, from_header, key_of, read_table, top_rows
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.clones import gather_clones
@@ -43,7 +43,7 @@ def matrix_kind(rows: list[list[str]], file_name: str) -> str | None:
     return "ccf-matrix" if any(v["part"] or v["large"] for v in fractions) else "binary-matrix"
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     binary = files.optional("binary-matrix", "binary")
     ccfs = files.optional("ccf-matrix", "ccf")
     counts = files.optional("read-counts")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.clones import clones_of, gather_clones
 from evotrail.model.errors import Faults
@@ -27,7 +27,7 @@ class Measurement(NamedTuple):
     ref: str = ""
 
 
-def alteration_in(mutation: str, patient: str, options: Options) -> str:
+def alteration_in(mutation: str, patient: str, options: LoadOptions) -> str:
     """The gene that a mutation's id names, or else the id itself."""
     if options.drivers.variants and (listed := options.drivers.gene_of(mutation)):
         return listed
@@ -42,7 +42,7 @@ def alteration_in(mutation: str, patient: str, options: Options) -> str:
 
 
 def clustered_patient(
-    name: str, rows: Iterable[Measurement], file: object, options: Options, faults: Faults
+    name: str, rows: Iterable[Measurement], file: object, options: LoadOptions, faults: Faults
 ) -> Patient:
     by_mutation = defaultdict(list)
     for row in rows:

@@ -8,7 +8,7 @@ import msgspec
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.given_trees import parents_of, set_trees
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import read_text
 from evotrail.model.errors import Faults
 from evotrail.model.study import Patient, Study, Variant
@@ -30,7 +30,7 @@ class _Tree(msgspec.Struct):
     nodes: list[_Node]
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     # JSON sorts after Graphviz and so wins: it has the non-coding variants too.
     paths = {path.with_suffix(""): path for path in files.all("compass")}
     study, faults = Study([]), Faults()

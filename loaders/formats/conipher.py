@@ -12,7 +12,7 @@ from evotrail.loaders.formats.clusters import (
     clustered_study,
 )
 from evotrail.loaders.formats.given_trees import Scored, parents_of, set_trees
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import read_table
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import Faults
@@ -27,7 +27,7 @@ REQUIRED = {
 _OPTIONAL = GENE_COLUMN | {"alt": ["VAR_COUNT"], "ref": ["REF_COUNT"]}
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     faults = Faults()
     paths = files.all("conipher")
     patients = []

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from evotrail.loaders.files import Files
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import read_bytes
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import natural_order
@@ -35,7 +35,7 @@ def write(path: Path, study: Study) -> None:
     path.write_bytes(gzip.compress(text, 6, mtime=0) if path.suffix == ".gz" else text)
 
 
-def read(files: Files, _: Options) -> Study:
+def read(files: Files, _: LoadOptions) -> Study:
     path = files.single("export")
     text = read_bytes(path)
     try:

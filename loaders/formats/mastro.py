@@ -5,7 +5,7 @@ import re
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats.given_trees import patient_with_graph, patient_with_trees
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import numbered_lines
 from evotrail.model import limits
 from evotrail.model.errors import Faults
@@ -14,7 +14,7 @@ from evotrail.model.study import Patient, Study
 _PAIR = re.compile(r"(.+?)-([>/?])-(.+)")
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     path = files.single("mastro")
     study, faults = Study([]), Faults()
     for number, (line, text) in enumerate(numbered_lines(path), 1):

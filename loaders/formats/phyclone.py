@@ -10,7 +10,7 @@ from evotrail.loaders.formats.clusters import (
 )
 from evotrail.loaders.formats.given_trees import set_trees
 from evotrail.loaders.formats.newick_trees import read_newick
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import read_table
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
@@ -23,7 +23,7 @@ REQUIRED = {
 }
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     faults = Faults()
     paths = files.all("phyclone")
     patients = []

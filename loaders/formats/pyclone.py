@@ -10,7 +10,7 @@ from evotrail.loaders.formats.clusters import (
     clustered_patient,
     clustered_study,
 )
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import read_table
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
@@ -20,7 +20,7 @@ REQUIRED = _IDS | {"cluster": ["cluster_id"], "ccf": ["cellular_prevalence"]}
 INPUT = _IDS | {"alt": ["alt_counts"], "ref": ["ref_counts"]}
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     faults = Faults()
     patients = []
     for path in files.all("pyclone"):

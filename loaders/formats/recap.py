@@ -12,7 +12,7 @@ from evotrail.loaders.formats.given_trees import (
     parents_of,
     patient_with_trees,
 )
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
@@ -38,7 +38,7 @@ class _Lines:
         return int(found[1]), found[2]
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     path = files.single("recap")
     lines = _Lines(iter(numbered_lines(path)))
     study, faults = Study([]), Faults()

@@ -9,7 +9,7 @@ from typing import Any
 
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import Table, read_table
 from evotrail.loaders.values import flag, fraction, is_missing, rescale_ccfs
 from evotrail.loaders.writing import write_tsv
@@ -30,7 +30,7 @@ OPTIONAL = {
 _COPY_NUMBER = re.compile(r"\b(amp|del)\(([^()]+)\)", re.IGNORECASE)
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     table = read_table(files.single("revolver"), REQUIRED, OPTIONAL)
     keep_names = options.keep_names
     faults = Faults()

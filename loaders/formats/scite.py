@@ -9,7 +9,7 @@ from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.clusters import alteration_in
 from evotrail.loaders.formats.given_trees import Parents, parents_of, set_trees
 from evotrail.loaders.formats.newick_trees import read_newick
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import numbered_lines, read_text
 from evotrail.model.errors import Faults
 from evotrail.model.study import Patient, Study, Variant
@@ -17,7 +17,7 @@ from evotrail.model.study import Patient, Study, Variant
 _OPTIMUM = re.compile(r"_(ml|map)\d+$")  # SCITE numbers the trees that tie
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     # Where both exist, Newick is the safer: Graphviz merges two hits that share a name.
     paths = {path.with_suffix(""): path for path in files.all("scite")}
     for path in files.all("newick"):

@@ -6,7 +6,7 @@ from pathlib import Path
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats.given_trees import Parents, patient_with_trees
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.table import read_table
 from evotrail.loaders.values import count, fraction
 from evotrail.model.errors import Faults, require
@@ -22,7 +22,7 @@ Nodes = dict[
 ]  # each node's parent and gene; a root has none
 
 
-def read(files: Files, options: Options) -> Study:
+def read(files: Files, options: LoadOptions) -> Study:
     path = files.single("treemhn")
     table = read_table(path, REQUIRED, _GENE | _NAME)
     faults = Faults()

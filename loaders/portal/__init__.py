@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from evotrail.loaders.clinical.tables import ClinicalTable
 from evotrail.loaders.drivers import report_names
 from evotrail.loaders.files import Files
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import GenePanels
 from evotrail.loaders.portal import events
 from evotrail.loaders.portal.assays import Assays
@@ -21,7 +21,7 @@ from evotrail.model.study import Patient, Sample, Study
 
 def read(
     files: Files,
-    options: Options,
+    options: LoadOptions,
     own: Sequence[ClinicalTable] = (),
     given: Sequence[ClinicalTable] = (),
 ) -> Study:

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, is_exome, panel_less
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.events import CopyNumbers
 from evotrail.loaders.portal.layout import COPY_NUMBER, FUSIONS, MUTATIONS, Layout
-from evotrail.model.names import meaning_of
+from evotrail.model.alterations import Alteration
 from evotrail.model.study import Study
 
 _KINDS = {
-    MUTATIONS: ("mutation", "other"),
+    MUTATIONS: ("mutation", "other", "gain", "loss", "loh", "doubling"),
     COPY_NUMBER: ("amplification", "deletion"),
     FUSIONS: ("fusion",),
 }
@@ -22,7 +22,7 @@ class Assays:
         self,
         layout: Layout,
         panels: GenePanels,
-        options: Options,
+        options: LoadOptions,
         calls: list[Call],
         sequenced: set[str],
         copy_numbers: CopyNumbers,
@@ -62,7 +62,7 @@ class Assays:
         seen = defaultdict(set)
         kinds = {kind: assay for assay, own in _KINDS.items() for kind in own}
         for sample, name in set(self._calls):
-            seen[self.of[kinds[meaning_of(name).kind]].get(sample, UNNAMED)].add(name)
+            seen[self.of[kinds[Alteration.parse(name).kind]].get(sample, UNNAMED)].add(name)
         names: dict[str, list[str]] = defaultdict(list)
         for assay, samples in self.of.items():
             whole = {p: self._covered(assay, p, seen[p]) for p in set(samples.values())}
@@ -94,7 +94,7 @@ class Assays:
         covered = self._panels.covered(panel, _KINDS[assay], seen)
         if assay == COPY_NUMBER and self._copy_numbers.genes is not None:
             rows = set(map(self._options.symbols.name, self._copy_numbers.genes))
-            return {name for name in covered if meaning_of(name).gene in rows}
+            return {name for name in covered if Alteration.parse(name).gene in rows}
         return covered
 
     def _unknown(self, sample: str, covered: set[str]) -> set[str]:

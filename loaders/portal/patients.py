@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from evotrail.loaders.options import Options
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.portal.assays import Assays
 from evotrail.loaders.portal.calls import Call
-from evotrail.model.names import meaning_of
+from evotrail.model.alterations import Alteration
+from evotrail.model.genome import MALE_SEGMENTS, USUAL_COPIES, copies_at
 from evotrail.model.study import Patient, Study, Variant
 
 _PURITY_COLUMNS = ["clinical_purity", "tumor_purity", "tumour_purity", "purity_absolute"]
@@ -13,7 +14,7 @@ _PURITY_COLUMNS += ["absolute_purity", "tumour_content", "tumor_content"]
 
 
 def add_variants(
-    patient: Patient, calls: list[Call], assays: Assays, options: Options, study: Study
+    patient: Patient, calls: list[Call], assays: Assays, options: LoadOptions, study: Study
 ) -> None:
     def preferred(call: Call) -> tuple[object, ...]:
         """Of two isoforms' rows: a driver first, then the plain symbol, then the deeper."""
@@ -38,7 +39,7 @@ def add_variants(
         by_sample: dict[str, Call] = {}
         for call in sorted(same, key=preferred) if len(same) > 1 else same:
             if by_sample.setdefault(call.sample, call) is not call:
-                kind = meaning_of(options.symbols.name(call.written)).kind
+                kind = Alteration.parse(options.symbols.name(call.written)).kind
                 study.leave_out(f"the same {kind} again", f"row {call.line}")
         variant = _variant(patient, by_sample, assays, options)
         if _was_only_looked_for(variant, by_sample):
@@ -56,7 +57,9 @@ def _was_only_looked_for(variant: Variant, calls: dict[str, Call]) -> bool:
     return unseen and not variant.is_indel()
 
 
-def _variant(patient: Patient, calls: dict[str, Call], assays: Assays, options: Options) -> Variant:
+def _variant(
+    patient: Patient, calls: dict[str, Call], assays: Assays, options: LoadOptions
+) -> Variant:
     first = next(iter(calls.values()))
     name = options.symbols.name(first.written)
     variant = Variant(name, first.variant, effect=first.effect, protein=first.protein)
@@ -71,9 +74,11 @@ def _variant(patient: Patient, calls: dict[str, Call], assays: Assays, options: 
     if any(call.ccf is not None for call in calls.values()):
         variant.ccf = tuple(call.ccf if call else None for call in own)
     if variant.alt_reads or variant.ccf:
-        variant.copies = tuple(
-            2.0 if call or assays.could_show(sample.id, name) else None
-            for sample, call in zip(patient.samples, own, strict=True)
+        variant.copies = (USUAL_COPIES,) * len(patient.samples)
+        variant.unassayed_in = tuple(
+            sample.id
+            for sample in patient.samples
+            if sample.id not in calls and not assays.could_show(sample.id, name)
         )
     return variant
 
@@ -91,8 +96,7 @@ def use_clinical(study: Study) -> None:
                 stated.append((sample, purity))
         if patient.sex() == "male":
             for variant in patient.variants:
-                if variant.variant.startswith(("X:", "Y:")):
-                    variant.copies = tuple(copies and 1.0 for copies in variant.copies)
+                variant.copies = (copies_at(variant.locus, MALE_SEGMENTS),) * len(variant.copies)
     for sample, purity in stated:
         sample.stated_purity = purity / 100 if purity > 1 else float(purity)
     study.note("samples with a stated purity", count=len(stated))

@@ -13,7 +13,7 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural
 from evotrail.model.patterns import Pattern, parse_pattern
 from evotrail.report import methods, studies
-from evotrail.report.page import Page, Section, Trajectory
+from evotrail.report.page import MapRow, Page, Section
 from evotrail.workflows.filters import Filters, driver_named
 from evotrail.workflows.reports.subject import (
     Figures,
@@ -70,7 +70,7 @@ class AllStudies(Subject):
             }
             text = str(own.pattern)
             trajectories.append(
-                Trajectory(
+                MapRow(
                     text,
                     own.pattern.names,
                     table,

@@ -1,0 +1,150 @@
+"""How two drivers of one patient stand to each other. This is the one definition of "before"."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, reduce
+from operator import and_, or_
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from evotrail.model.thresholds import MAJORITY
+
+BEFORE, AFTER, SAME, APART, UNCERTAIN = "><=|?"
+
+Order = tuple[str, str]  # the earlier driver, and the later
+
+
+class Relations(Struct, array_like=True, frozen=True):
+    """A patient's placed drivers, and the matrix of their relations, row by row."""
+
+    placed: list[str]
+    matrix: str
+
+    def at(self, first: int, second: int) -> str:
+        """By position in `placed`."""
+        return self.matrix[first * len(self.placed) + second]
+
+    def among(self, names: Sequence[str]) -> list[list[str]]:
+        """The matrix of some of the placed drivers."""
+        places = [self.placed.index(name) for name in names]
+        return [[self.at(first, second) for second in places] for first in places]
+
+    def orders(self) -> Iterator[Order]:
+        for cell, relation in enumerate(self.matrix):
+            if relation == BEFORE:
+                earlier, later = divmod(cell, len(self.placed))
+                yield self.placed[earlier], self.placed[later]
+
+
+class Closure(Struct):
+    """A patient's candidate trees, reduced to the clones that hold drivers."""
+
+    study: str
+    patient: str
+    weights: list[float]  # of the trees, by rank; an order graph has none
+    clones: list[str]
+    drivers: list[list[str]]  # of each clone
+    ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
+    twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
+    unordered: list[Order]  # drivers that read counts cannot order, both ways round
+
+
+class _Alike(NamedTuple):
+    """Drivers that are alike in both fields stand alike to all others, and are compared once."""
+
+    clones: frozenset[str]
+    unordered: frozenset[str]
+
+
+def relate(closure: Closure, rank: int | None = None) -> tuple[Relations, dict[Order, float]]:
+    """The relations that hold more than half of the trees' weight, and each order's weight.
+
+    With `rank`, that tree has all the weight. Here B is hit twice, and both hits lie below A.
+    C is below A only in the lighter tree:
+
+    >>> ancestry = [("1", "2", [1, 2]), ("1", "3", [1, 2]), ("1", "4", [2])]
+    >>> drivers = [["A"], ["B"], ["B"], ["C"]]
+    >>> closure = Closure("s", "P", [0.75, 0.25], list("1234"), drivers, ancestry, [], [])
+    >>> relate(closure)
+    (Relations(placed=['A', 'B', 'C'], matrix='=>|<=|||='), {('A', 'B'): 1.0})
+    >>> relate(closure, rank=2)[1]
+    {('A', 'B'): 1.0, ('A', 'C'): 1.0}
+    """
+    trees = _Trees(closure, rank)
+    groups = _group_alike(closure)
+    rows = []
+    supports: dict[Order, float] = {}
+    for first, first_names in groups.items():
+        row = ""
+        for second, second_names in groups.items():
+            relation, support = trees.relation(first.clones, second.clones)
+            if relation in (BEFORE, AFTER) and second_names[0] in first.unordered:
+                relation = UNCERTAIN  # read counts overrule the clones
+            if relation == BEFORE:
+                supports |= {(a, b): support for a in first_names for b in second_names}
+            row += relation * len(second_names)
+        rows.append(row * len(first_names))
+    placed = [name for names in groups.values() for name in names]
+    return Relations(placed, "".join(rows)), supports
+
+
+def _group_alike(closure: Closure) -> dict[_Alike, list[str]]:
+    clones_of, unordered_with = defaultdict(set), defaultdict(set)
+    for clone, drivers in zip(closure.clones, closure.drivers, strict=True):
+        for driver in drivers:
+            clones_of[driver].add(clone)
+    for driver, other in closure.unordered:
+        unordered_with[driver].add(other)
+    groups = defaultdict(list)
+    for name in sorted(clones_of):
+        groups[_Alike(frozenset(clones_of[name]), frozenset(unordered_with[name]))].append(name)
+    return groups
+
+
+class _Trees:
+    """A set of trees is an integer, with a bit for each rank."""
+
+    def __init__(self, closure: Closure, only_rank: int | None) -> None:
+        self._is_graph = not closure.weights
+        weights = dict(enumerate(closure.weights or [1.0], 1))
+        if only_rank and not self._is_graph:
+            weights = {only_rank: 1.0}
+        self._all = sum(1 << rank for rank in weights)
+        self._where_above: dict[tuple[str, str], int] = {
+            (ancestor, descendant): self._all & sum(1 << rank for rank in ranks or weights)
+            for ancestor, descendant, ranks in closure.ancestry
+        }
+
+        @cache
+        def weight_of(trees: int) -> float:
+            return round(sum(weight for rank, weight in weights.items() if trees >> rank & 1), 12)
+
+        self._weight_of = weight_of
+
+    def relation(self, first: frozenset[str], second: frozenset[str]) -> tuple[str, float]:
+        """Between two drivers that are hit in these clones; and its weight."""
+        if first == second:
+            return SAME, 1.0
+        if self._is_graph and len(first) + len(second) > 2:
+            return UNCERTAIN, 0.0
+        before, after = self._before(first, second), self._before(second, first)
+        neither = self._all & ~before & ~after
+        # Their earliest hits share a clone: one that holds both, and lies below neither.
+        shared = (neither & ~self._below(clone, first | second) for clone in first & second)
+        same = reduce(or_, shared, 0)
+        apart = 0 if self._is_graph else neither & ~same  # a graph does not say what branches
+        for relation, trees in ((BEFORE, before), (AFTER, after), (SAME, same), (APART, apart)):
+            if trees and (weight := self._weight_of(trees)) > MAJORITY:
+                return relation, weight
+        return UNCERTAIN, 0.0
+
+    def _before(self, earlier: Collection[str], later: Collection[str]) -> int:
+        """The trees in which every later hit lies below an earlier one."""
+        return reduce(and_, [self._below(clone, earlier) for clone in later])
+
+    def _below(self, clone: str, ancestors: Collection[str]) -> int:
+        trees = 0
+        for ancestor in ancestors:
+            trees |= self._where_above.get((ancestor, clone), 0)
+        return trees
