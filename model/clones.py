@@ -61,11 +61,11 @@ def _medians(rows: list[Fractions]) -> Fractions:
 
 def _highest_everywhere(clones: list[Clone]) -> list[Clone]:
     """The clone that is highest in every sample, or those that only noise keeps from it."""
-    tops = {
-        sample: max(known)
-        for sample, column in enumerate(zip(*(clone.ccf for clone in clones), strict=True))
-        if (known := [value for value in column if value is not None])
-    }
+    tops = {}
+    for sample, column in enumerate(zip(*(clone.ccf for clone in clones), strict=True)):
+        known = [value for value in column if value is not None]
+        if known:
+            tops[sample] = max(known)
 
     def within(margin: float) -> list[Clone]:
         return [

@@ -23,45 +23,89 @@ class Pattern(NamedTuple):
 
     def fixed(self) -> list[tuple[int, int, str]]:
         """Each fixed pair once, an order from its earlier end."""
-        pairs = ((a, b, self.relation(a, b)) for a, b in combinations(range(len(self.names)), 2))
-        return [(b, a, BEFORE) if r == AFTER else (a, b, r) for a, b, r in pairs if r != FREE]
+        fixed = []
+        for a, b in combinations(range(len(self.names)), 2):
+            relation = self.relation(a, b)
+            if relation == AFTER:
+                fixed.append((b, a, BEFORE))
+            elif relation != FREE:
+                fixed.append((a, b, relation))
+        return fixed
 
     def __str__(self) -> str:
-        """Short text that reads back as the same pattern."""
+        """Short text that reads back as the same pattern.
+
+        The rows of the matrix say that A is before B and C, and B before C. A > C follows from the
+        other two, and is left out. In the second pattern, B and C are on different branches:
+
+        >>> print(Pattern(("A", "B", "C"), "=>>" + "<=>" + "<<="))
+        A > B > C
+        >>> print(Pattern(("A", "B", "C"), "=>>" + "<=|" + "<|="))
+        A > B, A > C, B | C
+        """
+        parts = []
+        for chain in self._chains():
+            text = self.names[chain[0]]
+            for a, b in pairwise(chain):
+                text += f" {self.relation(a, b)} {self.names[b]}"
+            parts.append(text)
+        return ", ".join(parts)
+
+    def _chains(self) -> list[list[int]]:
+        """Runs of members, whose neighbours' relations imply all the others."""
         size, relation = len(self.names), self.relation
         depth = [sum(relation(a, b) == AFTER for b in range(size)) for a in range(size)]
-        order = sorted(range(size), key=lambda a: (depth[a], self.names[a]))
+        earliest_first = sorted(range(size), key=lambda a: (depth[a], self.names[a]))
+
+        def nearest_first(ends: tuple[int, int]) -> tuple[int, int]:
+            """The nearest orders imply the others."""
+            a, b = ends
+            return _RANK[relation(a, b)], abs(depth[b] - depth[a])
+
         known: dict[tuple[int, int], str] = {}
         chains: list[list[int]] = []
-        # The nearest orders come first, as they imply the others.
-        for a, b in sorted(
-            combinations(order, 2),
-            key=lambda p: (_RANK[relation(*p)], abs(depth[p[1]] - depth[p[0]])),
-        ):
-            if relation(a, b) not in (FREE, known.get((a, b))):
-                known |= {(a, b): relation(a, b), (b, a): relation(b, a)}
-                _close(known, size)
-                open_end = (
-                    c
-                    for c in chains
-                    if c[-1] == a and APART not in (relation(a, b), relation(c[-2], a))
-                )
-                if chain := next(open_end, None):
+        for a, b in sorted(combinations(earliest_first, 2), key=nearest_first):
+            if relation(a, b) in (FREE, known.get((a, b))):
+                continue
+            known[a, b], known[b, a] = relation(a, b), relation(b, a)
+            _close(known, size)
+            for chain in chains:
+                if chain[-1] == a and APART not in (relation(a, b), relation(chain[-2], a)):
                     chain.append(b)
-                else:
-                    chains.append([a, b])
-        return ", ".join(
-            self.names[chain[0]]
-            + "".join(f" {relation(a, b)} {self.names[b]}" for a, b in pairwise(chain))
-            for chain in chains
-        )
+                    break
+            else:
+                chains.append([a, b])
+        return chains
 
 
 _RANK = {SAME: 0, BEFORE: 1, AFTER: 1, APART: 2, FREE: 3}
 
 
 def parse_pattern(text: str, resolve: Callable[[str], str] = str) -> Pattern:
-    """`A > B > C`, `A = B`, `A | B`, and such parts joined by commas."""
+    """`A > B > C`, `A = B`, `A | B`, and such parts joined by commas.
+
+    What follows is filled in: B shares A's clone, so A is before C too. Two orders from A say
+    nothing of B and C, whose cells stay free:
+
+    >>> parse_pattern("A = B > C")
+    Pattern(names=('A', 'B', 'C'), relations='==>==><<=')
+    >>> parse_pattern("A > B, A > C").relations
+    '=>><=.<.='
+    """
+    names, stated = _read_parts(text, resolve)
+    known = {(a, b): relation for a, b, relation in stated}
+    known |= {(b, a): MIRROR[relation] for a, b, relation in stated}
+    consistent = all(a != b and known[a, b] == relation for a, b, relation in stated)
+    require(consistent and _close(known, len(names)), f"The pattern {text!r} contradicts itself.")
+    places = range(len(names))
+    matrix = "".join(SAME if a == b else known.get((a, b), FREE) for a in places for b in places)
+    return Pattern(tuple(names), matrix)
+
+
+def _read_parts(
+    text: str, resolve: Callable[[str], str]
+) -> tuple[list[str], list[tuple[int, int, str]]]:
+    """The names, and the relations that the text states between their places."""
     names: list[str] = []
     stated: list[tuple[int, int, str]] = []
     for part in text.split(","):
@@ -70,37 +114,35 @@ def parse_pattern(text: str, resolve: Callable[[str], str] = str) -> Pattern:
             len(pieces) > 1 and all(pieces),
             f"A pattern looks like 'EGFR > TP53', 'A = B' or 'A | B', not {part.strip()!r}.",
         )
-        own = list(map(resolve, pieces[::2]))
-        names += [name for name in dict.fromkeys(own) if name not in names]
+        in_part = list(map(resolve, pieces[::2]))
+        names += [name for name in dict.fromkeys(in_part) if name not in names]
         require(
             len(names) <= limits.PATTERN_SIZE,
             f"A pattern may name {limits.PATTERN_SIZE} alterations at most.",
         )
-        places = list(map(names.index, own))
+        places = list(map(names.index, in_part))
         operators = [BEFORE if operator in ("->", "→") else operator for operator in pieces[1::2]]
         if set(operators) == {APART}:
             stated += [(a, b, APART) for a, b in combinations(places, 2)]
         else:
             stated += [(a, b, r) for (a, b), r in zip(pairwise(places), operators, strict=True)]
-
-    known = {(a, b): r for a, b, r in stated} | {(b, a): MIRROR[r] for a, b, r in stated}
-    consistent = all(a != b and known[a, b] == r for a, b, r in stated)
-    require(consistent and _close(known, len(names)), f"The pattern {text!r} contradicts itself.")
-    places = list(range(len(names)))
-    return Pattern(
-        tuple(names),
-        "".join(SAME if a == b else known.get((a, b), FREE) for a in places for b in places),
-    )
+    return names, stated
 
 
 def _close(known: dict[tuple[int, int], str], size: int) -> bool:
     """Adds what follows from orders and shared clones. False if an order meets its reverse."""
     for middle, a, b in permutations(range(size), 3):
         first, second = known.get((a, middle)), known.get((middle, b))
-        passes_on = first if second in (SAME, first) else None
-        follows = second if first == SAME else passes_on
-        if follows and follows != APART:
-            known.setdefault((b, a), MIRROR[follows])
-            if known.setdefault((a, b), follows) == MIRROR[follows] != SAME:
-                return False
+        if first == SAME:
+            follows = second
+        elif second in (SAME, first):
+            follows = first
+        else:
+            continue
+        if follows is None or follows == APART:
+            continue
+        known.setdefault((b, a), MIRROR[follows])
+        held = known.setdefault((a, b), follows)
+        if follows != SAME and held == MIRROR[follows]:
+            return False
     return True

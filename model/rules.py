@@ -70,13 +70,13 @@ def _name_faults(patient: Patient, alterations: set[str]) -> Iterator[str]:
 
 def _size_faults(patient: Patient) -> Iterator[str]:
     with_drivers = {variant.clone for variant in patient.variants if variant.driver}
-    closure_steps = len(patient.trees) * len(with_drivers) * len(patient.clones)
+    closure_work = len(patient.trees) * len(with_drivers) * len(patient.clones)
     for what, count, limit in (
         ("samples", len(patient.samples), limits.SAMPLES_PER_PATIENT),
         ("clones", len(patient.clones), limits.CLONES_PER_PATIENT),
         ("drivers", len(patient.drivers()), limits.DRIVERS_PER_PATIENT),
         ("trees", len(patient.trees), limits.TREES_PER_PATIENT),
-        ("trees × driver clones × clones", closure_steps, limits.CLOSURE_STEPS),
+        ("trees × driver clones × clones", closure_work, limits.CLOSURE_STEPS),
     ):
         if count > limit:
             yield f"{count:,} {what} are more than the limit of {limit:,}"
