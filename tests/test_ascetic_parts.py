@@ -1,4 +1,4 @@
-"""The agony ranking, the network search and patients' arcs, against obvious versions."""
+"""The agony ranking, the network search and patients' edges, against obvious versions."""
 
 import json
 import math
@@ -17,13 +17,13 @@ from evotrail.model.cohorts import BiopsyHit, Orders
 from evotrail.model.relations import Closure, relate
 
 
-def least_optimum(arcs, nodes):
+def least_optimum(edges, nodes):
     """A linear program: agony first, and then the sum of the ranks."""
-    rows = np.zeros((len(arcs), nodes + len(arcs)))
-    for number, (u, v, _) in enumerate(arcs):
+    rows = np.zeros((len(edges), nodes + len(edges)))
+    for number, (u, v, _) in enumerate(edges):
         rows[number, [u, v, nodes + number]] = 1, -1, -1
-    costs = [1e-3] * nodes + [weight for *_, weight in arcs]
-    return np.rint(linprog(costs, rows, -np.ones(len(arcs))).x[:nodes])
+    costs = [1e-3] * nodes + [weight for *_, weight in edges]
+    return np.rint(linprog(costs, rows, -np.ones(len(edges))).x[:nodes])
 
 
 def test_agony_equals_a_linear_program():
@@ -32,10 +32,10 @@ def test_agony_equals_a_linear_program():
     weights = rng.integers(1, 6, (125, 64)) * (
         rng.random((125, 64)) < rng.uniform(0.1, 0.5, (125, 1))
     )
-    for own, ranks in zip(weights, least_rankings(earlier, later, weights * 1.0, 8), strict=True):
-        arcs = [(u, v, w) for u, v, w in zip(earlier, later, own, strict=True) if w and u != v]
-        in_arc = np.isin(range(8), [arc[:2] for arc in arcs])
-        assert (ranks == np.where(in_arc, least_optimum(arcs, 8), UNRANKED)).all()
+    for row, ranks in zip(weights, least_rankings(earlier, later, weights * 1.0, 8), strict=True):
+        edges = [(u, v, w) for u, v, w in zip(earlier, later, row, strict=True) if w and u != v]
+        in_edge = np.isin(range(8), [edge[:2] for edge in edges])
+        assert (ranks == np.where(in_edge, least_optimum(edges, 8), UNRANKED)).all()
 
 
 def test_the_reference_agony_cases(shared):
@@ -80,7 +80,7 @@ def test_the_network_equals_enumeration(criterion, missing):
             best = next(
                 parents for parents in scores if scores[parents] > max(scores.values()) - 1e-9
             )
-            assert tuple(np.flatnonzero(found.arcs[:, child])) == best
+            assert tuple(np.flatnonzero(found.edges[:, child])) == best
             total += scores[best] + log_likelihood(carried[assayed[:, child]], child, ())
         assert found.score == pytest.approx(total)
         assert found.proven.all()
@@ -103,7 +103,7 @@ def chain_of_levels(hits):
     return relate(Closure("s", "p", [1.0], list(map(str, levels)), drivers, ancestry, [], []))[0]
 
 
-def test_a_biopsys_arcs_join_each_level_to_the_next():
+def test_a_biopsys_edges_join_each_level_to_the_next():
     rng = random.Random(0)
     genes = list("ABCDE")
     patients = []
@@ -120,7 +120,7 @@ def test_a_biopsys_arcs_join_each_level_to_the_next():
         }
         levels = sorted(set(ccf.values()))
         for matrix, holds in (
-            (found.arcs, lambda a, b, levels=levels: levels.index(a) == levels.index(b) + 1),
+            (found.edges, lambda a, b, levels=levels: levels.index(a) == levels.index(b) + 1),
             (found.earlier, lambda a, b: a > b),
         ):
             pairs = {(genes[c // 5], genes[c % 5]) for c in matrix[[row]].indices}

@@ -10,8 +10,16 @@ GRAPHS_AT_ONCE = 10  # cut side by side, to share the cost of each call
 
 
 def least_rankings(earlier: Ints, later: Ints, weights: Floats, genes: int) -> Ints:
-    """For each row of arc weights: the pointwise-least ranks that minimise
-    Σ weight · max(0, rank(earlier) − rank(later) + 1). A gene in no arc is UNRANKED."""
+    """For each row of edge weights: the pointwise-least ranks that minimise
+    Σ weight · max(0, rank(earlier) − rank(later) + 1). A gene in no edge is UNRANKED.
+
+    The edges are 0→1, 1→2 and 2→0, a cycle, so one of them must point backwards. In the first row
+    2→0 is the lightest, and in the second 0→1 is. Gene 3 is in no edge:
+
+    >>> earlier, later = np.array([0, 1, 2]), np.array([1, 2, 0])
+    >>> least_rankings(earlier, later, np.array([[5.0, 5, 1], [1, 5, 5]]), genes=4).tolist()
+    [[0, 1, 2, -1], [2, 0, 1, -1]]
+    """
     weights = weights * (earlier != later)
     batches = range(0, len(weights), GRAPHS_AT_ONCE)
     return np.concatenate(
@@ -20,8 +28,10 @@ def least_rankings(earlier: Ints, later: Ints, weights: Floats, genes: int) -> I
 
 
 def _rank(earlier: Ints, later: Ints, weights: Floats, genes: int) -> Ints:
-    graph, arc = np.nonzero(weights)
-    u, v, w = graph * genes + earlier[arc], graph * genes + later[arc], weights[graph, arc]
+    graph, edge = np.nonzero(weights)
+    u = graph * genes + earlier[edge]  # each graph has nodes of its own
+    v = graph * genes + later[edge]
+    w = weights[graph, edge]
     nodes = len(weights) * genes
     rank = np.full(nodes, UNRANKED)
     rank[u] = rank[v] = 0
@@ -38,21 +48,23 @@ def _rank(earlier: Ints, later: Ints, weights: Floats, genes: int) -> Ints:
 
 
 def _cheapest_to_raise(cost: Floats, u: Ints, v: Ints, w: Floats) -> Bools:
-    """The smallest set that minimises its nodes' costs, plus the weight of the arcs leaving it."""
+    """The smallest set that minimises its nodes' costs, plus the weight of the edges leaving it."""
     raised = cost < 0
     tied = np.zeros(len(cost), dtype=bool)
     tied[u] = tied[v] = True
     (nodes,) = tied.nonzero()
     if not len(nodes):
         return raised
-    number, own = tied.cumsum() - 1, cost[nodes]
+    number = tied.cumsum() - 1
+    node_cost = cost[nodes]
     source, sink = len(nodes), len(nodes) + 1
     each = np.arange(len(nodes))
     # igraph returns the smallest sink side, so the graph is reversed.
-    tails = np.concatenate([number[v], np.where(own < 0, each, sink)])
-    heads = np.concatenate([number[u], np.where(own < 0, source, each)])
+    tails = np.concatenate([number[v], np.where(node_cost < 0, each, sink)])
+    heads = np.concatenate([number[u], np.where(node_cost < 0, source, each)])
     graph = igraph.GraphBase(sink + 1, np.column_stack([tails, heads]).tolist(), True)
-    source_side = graph.st_mincut(sink, source, np.concatenate([w, np.abs(own)]).tolist())[3]
+    capacities = np.concatenate([w, np.abs(node_cost)]).tolist()
+    _, _, _, source_side = graph.st_mincut(sink, source, capacities)
     raised[nodes] = False
     raised[nodes[source_side[:-1]]] = True
     return raised

@@ -1,4 +1,4 @@
-"""From patients' orders to a ranking, a poset and a network, with the confidence of each arc."""
+"""From patients' orders to a ranking, a poset and a network, with the confidence of each edge."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from evotrail.analytics.ascetic.orders import patient_orders
 from evotrail.analytics.evidence.direction import sign_test
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
+from evotrail.model.choices import Criterion, Poset, choose
 from evotrail.model.cohorts import Orders, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import Edge, commonest
@@ -28,19 +29,21 @@ SUBSET = 0.8
 
 @dataclass(frozen=True)
 class AsceticSettings:
-    poset: str = "published"
-    criterion: str = "aic"
+    poset: str = Poset.PUBLISHED
+    criterion: str = Criterion.AIC
     resamples: int = 100
     confidence: int = 100
 
     def __post_init__(self) -> None:
-        require(self.poset in ("published", "tested"), "--poset must be published or tested.")
-        require(self.criterion in ("aic", "bic"), "--criterion must be aic or bic.")
+        # Kept as plain words, which is how a run stores them.
+        object.__setattr__(self, "poset", choose(Poset, self.poset, "--poset").value)
+        criterion = choose(Criterion, self.criterion, "--criterion")
+        object.__setattr__(self, "criterion", criterion.value)
         require(0 <= self.resamples <= 1_000, "--resamples must be from 0 to 1,000.")
         require(0 <= self.confidence <= 10_000, "--confidence must be from 0 to 10,000.")
 
 
-class PairCounts(NamedTuple):
+class OrderCounts(NamedTuple):
     """Patients for each (u, v)."""
 
     earlier: Floats
@@ -65,7 +68,7 @@ class PairCounts(NamedTuple):
 
 class Model(NamedTuple):
     ranks: Ints
-    counts: PairCounts
+    counts: OrderCounts
     poset: Bools
     network: Network
 
@@ -73,10 +76,10 @@ class Model(NamedTuple):
 def default_genes(patients: list[Orders]) -> list[str]:
     carriers = Counter(name for patient in patients for name in patient.drivers)
     ordered = [patient for patient in patients if patient.relations.placed]
-    candidates = {
-        name for patient in ordered for name in patient.relations.placed
-    } or carriers.keys()
-    if 2 * sum(not patient.biopsy_hits for patient in ordered) > len(ordered):
+    placed = {name for patient in ordered for name in patient.relations.placed}
+    candidates = placed or set(carriers)
+    with_trees = sum(not patient.biopsy_hits for patient in ordered)
+    if 2 * with_trees > len(ordered):
         return sorted(name for name in candidates if carriers[name] >= FEWEST_PATIENTS)
     common = {n: carriers[n] for n in candidates if carriers[n] >= RAREST_SHARE * len(patients)}
     return sorted(commonest(common, TOP_GENES))
@@ -106,16 +109,15 @@ class AsceticAnalysis:
         self._earlier, self._tied, self._has_counts = orders.earlier, orders.tied, orders.has_counts
 
         cells = len(genes) ** 2
-        self._pairs = np.union1d(orders.arcs.indices, orders.redrawn.indices % cells)
-        self._arcs, self._redrawn = (
-            self._compact(own, cells) for own in (orders.arcs, orders.redrawn)
-        )
+        self._occurring = np.union1d(orders.edges.indices, orders.redrawn.indices % cells)
+        self._edges = self._compact(orders.edges, cells)
+        self._redrawn = self._compact(orders.redrawn, cells)
 
     def _compact(self, rows: csr_array, cells: int) -> csr_array:
-        """Keeps only the columns of pairs that occur."""
-        resample, pair = np.divmod(rows.indices, cells)
-        columns = resample * len(self._pairs) + np.searchsorted(self._pairs, pair)
-        shape = (rows.shape[0], rows.shape[1] // cells * len(self._pairs))
+        """Keeps only the columns of edges that occur."""
+        resample, cell = np.divmod(rows.indices, cells)
+        columns = resample * len(self._occurring) + np.searchsorted(self._occurring, cell)
+        shape = (rows.shape[0], rows.shape[1] // cells * len(self._occurring))
         return csr_array((rows.data, columns.astype(np.int32), rows.indptr.astype(np.int32)), shape)
 
     def fit(self, rng: np.random.Generator, share: float = 1) -> Model:
@@ -123,50 +125,60 @@ class AsceticAnalysis:
         members = rng.permutation(count) < round(share * count)
         ranks = self._ranks(members, rng)
         carried, assayed = self._matrix.carried[members], self._matrix.assayed[members]
+        counts = self._counts(members, carried, assayed)
+        poset = self._allowed(ranks, counts)
+        network = best_network(carried, assayed, poset, self.settings.criterion)
+        return Model(ranks, counts, poset, network)
+
+    def _counts(self, members: Bools, carried: Bools, assayed: Bools) -> OrderCounts:
         x, known = carried.astype(np.float32), assayed.astype(np.float32)
-        earlier = (members.astype(np.float32) @ self._earlier).reshape(len(ranks), -1)
-        counts = PairCounts(
-            *(own.astype(float) for own in (earlier, x.T @ x, x.T @ known, known.T @ known))
+        earlier = (members.astype(np.float32) @ self._earlier).reshape(len(self.genes), -1)
+        return OrderCounts(
+            earlier=earlier.astype(float),
+            both=(x.T @ x).astype(float),
+            u_assayed_for_v=(x.T @ known).astype(float),
+            assayed=(known.T @ known).astype(float),
         )
 
-        poset = (ranks[:, None] != UNRANKED) & (ranks[:, None] < ranks)
-        if self.settings.poset == "published":
-            poset &= counts.model > counts.null
-        else:
-            associated = (
-                counts.both * counts.assayed > counts.u_assayed_for_v * counts.u_assayed_for_v.T
-            )
-            poset &= associated & (counts.sign_test < SIGNIFICANT)
-        return Model(
-            ranks, counts, poset, best_network(carried, assayed, poset, self.settings.criterion)
-        )
+    def _allowed(self, ranks: Ints, counts: OrderCounts) -> Bools:
+        """The poset, as (parent, child)."""
+        rising: Bools = (ranks[:, None] != UNRANKED) & (ranks[:, None] < ranks)
+        if self.settings.poset == Poset.PUBLISHED:
+            return rising & (counts.model > counts.null)
+        by_chance = counts.u_assayed_for_v * counts.u_assayed_for_v.T
+        associated = counts.both * counts.assayed > by_chance
+        return rising & associated & (counts.sign_test < SIGNIFICANT)
 
     def confidence_round(self, rng: np.random.Generator) -> Ints:
-        return np.flatnonzero(self.fit(rng, SUBSET).network.arcs)
+        return np.flatnonzero(self.fit(rng, SUBSET).network.edges)
+
+    def _edge_weights(self, members: Bools, rng: np.random.Generator) -> Floats:
+        """(resample, edge). Read counts are redrawn; patients without any are bootstrapped."""
+        resamples = self.settings.resamples
+        if not resamples:
+            return np.asarray(members.astype(np.float32) @ self._edges, dtype=float)[None]
+        drawn = (members & self._has_counts).astype(np.float32)
+        weights = (drawn @ self._redrawn).reshape(resamples, -1)
+        (others,) = (members & ~self._has_counts).nonzero()
+        edges = self._edges[others]
+        if edges.nnz:
+            picks = rng.integers(len(others), size=(resamples, len(others)))
+            times = [np.bincount(picked, minlength=len(others)) for picked in picks]
+            weights = weights + np.array(times, np.float32) @ edges
+        return np.asarray(weights, dtype=float)
 
     def _ranks(self, members: Bools, rng: np.random.Generator) -> Ints:
-        resamples = self.settings.resamples
-        if resamples:
-            drawn = (members & self._has_counts).astype(np.float32)
-            weights = (drawn @ self._redrawn).reshape(resamples, -1)
-            (others,) = (members & ~self._has_counts).nonzero()
-            arcs = self._arcs[others]
-            if arcs.nnz:
-                picks = rng.integers(len(others), size=(resamples, len(others)))
-                times = np.array(
-                    [np.bincount(own, minlength=len(others)) for own in picks], np.float32
-                )
-                weights = weights + times @ arcs
-        else:
-            weights = (members.astype(np.float32) @ self._arcs)[None]
-        earlier, later = np.divmod(self._pairs, len(self.genes))
-        ranks = least_rankings(earlier, later, weights.astype(float), len(self.genes))
+        """Each gene's mean rank over the resamples that rank it."""
+        weights = self._edge_weights(members, rng)
+        earlier, later = np.divmod(self._occurring, len(self.genes))
+        ranks = least_rankings(earlier, later, weights, len(self.genes))
         ranked = (ranks != UNRANKED).sum(axis=0)
         mean = np.maximum(ranks, 0).sum(axis=0) / np.maximum(ranked, 1)
         return np.where(ranked, np.rint(mean), UNRANKED).astype(np.int64)
 
     def ranking(self, model: Model) -> list[Ranked]:
-        carriers, assayed = (own.sum(axis=0).tolist() for own in self._matrix[1:])
+        carriers = self._matrix.carried.sum(axis=0).tolist()
+        assayed = self._matrix.assayed.sum(axis=0).tolist()
         ranks = [None if rank == UNRANKED else rank for rank in model.ranks.tolist()]
         return list(
             map(Ranked, self.genes, ranks, carriers, assayed, model.network.proven.tolist())
@@ -174,19 +186,16 @@ class AsceticAnalysis:
 
     def poset(self, model: Model, rounds: list[Ints]) -> list[PosetEdge]:
         size = len(self.genes)
-        held = np.bincount(np.concatenate([np.zeros(0, int), *rounds]), minlength=size**2).reshape(
-            size, -1
-        )
-        tied, counts, p = (
-            self._tied.sum(axis=0).reshape(size, -1),
-            model.counts,
-            model.counts.sign_test,
-        )
+        cells = np.concatenate([np.zeros(0, int), *rounds])
+        held = np.bincount(cells, minlength=size**2).reshape(size, -1)
+        tied = self._tied.sum(axis=0).reshape(size, -1)
+        counts = model.counts
+        p = counts.sign_test
         return [
             PosetEdge(
                 self.genes[u],
                 self.genes[v],
-                in_network=bool(model.network.arcs[u, v]),
+                in_network=bool(model.network.edges[u, v]),
                 patients=int(counts.earlier[u, v]),
                 reverse=int(counts.earlier[v, u]),
                 tied=int(tied[u, v]),
@@ -197,11 +206,9 @@ class AsceticAnalysis:
             for u, v in np.argwhere(model.poset).tolist()
         ]
 
-    def patient_arcs(self) -> list[list[Edge]]:
+    def patient_edges(self) -> list[list[Edge]]:
         """For each included patient."""
-        pairs = [
-            (self.genes[u], self.genes[v])
-            for u, v in zip(*np.divmod(self._pairs, len(self.genes)), strict=True)
-        ]
-        own = np.split(self._arcs.indices, self._arcs.indptr[1:-1])
-        return [[pairs[column] for column in sorted(columns.tolist())] for columns in own]
+        earlier, later = np.divmod(self._occurring, len(self.genes))
+        edges = [(self.genes[u], self.genes[v]) for u, v in zip(earlier, later, strict=True)]
+        by_patient = np.split(self._edges.indices, self._edges.indptr[1:-1])
+        return [[edges[column] for column in sorted(columns.tolist())] for columns in by_patient]

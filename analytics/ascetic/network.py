@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evotrail.analytics.arrays import Bits, Bools, Floats, Ints, packed
+from evotrail.model.choices import Criterion
 
 WORK_LIMIT = 20_000_000  # words of bits at one level of one gene's search
 TIE = 1e-9
 
 
 class Network(NamedTuple):
-    arcs: Bools  # (parent, child)
+    edges: Bools  # (parent, child)
     score: float
     proven: Bools
 
@@ -26,23 +27,37 @@ class _Words(NamedTuple):
 
 
 def best_network(carried: Bools, assayed: Bools, poset: Bools, criterion: str) -> Network:
-    """Maximises logL − k (aic) or logL − k/2 · ln n (bic), with k = Σ 2^parents."""
+    """Maximises logL − k (aic) or logL − k/2 · ln n (bic), with k = Σ 2^parents.
+
+    Gene 1 is in just the four of eight patients who have gene 0, so that parent gains 8 ln 2 = 5.5
+    for one more parameter. Gene 2 is in half of either kind, and gains nothing. The score is
+    −8 ln 2 for each of genes 0 and 2, less 4 parameters:
+
+    >>> carried = np.array([[1, 1, 1], [1, 1, 0], [0, 0, 1], [0, 0, 0]] * 2, dtype=bool)
+    >>> poset = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]], dtype=bool)
+    >>> network = best_network(carried, np.ones_like(carried), poset, "aic")
+    >>> np.argwhere(network.edges).tolist(), round(float(network.score), 2)
+    ([[0, 1]], -15.09)
+    """
     words = _words(carried, assayed)
     counts = np.arange(len(carried) + 1, dtype=float)
     x_log_x = counts * np.log(np.maximum(counts, 1))
-    arcs = np.zeros_like(poset)
+    edges = np.zeros_like(poset)
     proven = np.ones(len(poset), dtype=bool)
     patients, carriers = assayed.sum(axis=0), carried.sum(axis=0)
     losses = x_log_x[patients] - x_log_x[carriers] - x_log_x[patients - carriers]
-    prices = np.log(np.maximum(patients, 1)) / 2 if criterion == "bic" else np.ones(len(poset))
+    if criterion == Criterion.BIC:
+        prices = np.log(np.maximum(patients, 1)) / 2
+    else:
+        prices = np.ones(len(poset))
     score = -float((losses + prices).sum())
     for child in np.flatnonzero(poset.any(axis=0)):
         (candidates,) = poset[:, child].nonzero()
         search = _Search(words, child, candidates, x_log_x)
         gain, parents, proven[child] = search.run(losses[child], prices[child])
-        arcs[parents, child] = True
+        edges[parents, child] = True
         score += gain
-    return Network(arcs, score, proven)
+    return Network(edges, score, proven)
 
 
 class _Search:
@@ -52,7 +67,7 @@ class _Search:
     def __init__(
         self, words: _Words, child: np.intp, candidates: NDArray[np.intp], x_log_x: Floats
     ) -> None:
-        present, absent, self.weights = words
+        present, absent, self.weights = words.present, words.absent, words.weights
         self.x_log_x, self.candidates = x_log_x, candidates
         self.child, self.rows = present[child], present[child] | absent[child]
         self.splits = np.stack([present[candidates], absent[candidates]], axis=1) & self.rows
@@ -81,9 +96,9 @@ class _Search:
                 if size > 2:
                     ceiling = self._ceiling(cells[promising], useful, last[promising], loss)
                     promising[promising] = ceiling - penalty > best + TIE
-            row, last = np.nonzero(
-                promising[:, None] & useful & (np.arange(len(useful)) > last[:, None])
-            )
+            # Candidates join in rising order, so that each set is made once.
+            comes_later = np.arange(len(useful)) > last[:, None]
+            row, last = np.nonzero(promising[:, None] & useful & comes_later)
             room = max(1, WORK_LIMIT // (2**size * cells.shape[2]))
             if len(row) > room:
                 proven = False
@@ -107,8 +122,10 @@ class _Search:
     def _ceiling(self, cells: Bits, useful: Bools, last: NDArray[np.intp], loss: float) -> Floats:
         """No superset gains more than if the patients who carry any later candidate were all
         predicted perfectly."""
-        later = np.bitwise_or.accumulate((self.splits[:, 0] * useful[:, None])[::-1])[::-1]
-        untouched = cells & ~np.vstack([later[1:], later[:1] * 0])[last, None]
+        carrying = self.splits[:, 0] * useful[:, None]
+        from_here_on = np.bitwise_or.accumulate(carrying[::-1])[::-1]
+        after = np.vstack([from_here_on[1:], np.zeros_like(from_here_on[:1])])
+        untouched = cells & ~after[last, None]
         totals, carriers = self._count(untouched), self._count(untouched & self.child)
         return np.asarray(loss - self._entropy(carriers, totals).sum(axis=1))
 
@@ -127,9 +144,9 @@ def _words(carried: Bools, assayed: Bools) -> _Words:
     _, examples, counts = np.unique(keys, return_index=True, return_counts=True)
     words, weights = [], []
     for weight in 2 ** np.arange(int(counts.max(initial=1)).bit_length()):
-        own = states[examples[counts & weight > 0]].T
-        state, genotype = own.nonzero()
-        words.append(packed(state, genotype, own.shape))
+        with_digit = states[examples[counts & weight > 0]].T
+        state, genotype = with_digit.nonzero()
+        words.append(packed(state, genotype, with_digit.shape))
         weights += [weight] * words[-1].shape[1]
     present, absent = np.split(np.hstack(words), 2)
     return _Words(present, absent, np.array(weights, dtype=np.float32))

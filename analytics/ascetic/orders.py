@@ -1,4 +1,4 @@
-"""Each patient's orders among the analysed genes, as sparse rows over pairs of genes."""
+"""Each patient's orders among the analysed genes, as sparse rows with a column for each order."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from evotrail.analytics.arrays import Bools, Ints
+from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.ascetic.levels import Level, highest_levels
 from evotrail.model.cohorts import Orders
 from evotrail.model.relations import BEFORE, SAME
@@ -16,12 +16,12 @@ CELLS_AT_ONCE = 4_000_000  # bounds memory: resamples × patients × genes²
 
 
 class PatientOrders(NamedTuple):
-    """Each matrix has a row for each patient. Pair (u, v) is column u × genes + v."""
+    """Each matrix has a row for each patient. The order (u, v) is column u × genes + v."""
 
     earlier: csr_array
     tied: csr_array
-    arcs: csr_array
-    redrawn: csr_array  # the arcs of every resample, side by side
+    edges: csr_array
+    redrawn: csr_array  # the edges of every resample, side by side
     has_counts: Bools
 
 
@@ -35,8 +35,8 @@ class _Entries:
         """`cells` is (resample, patient, gene, gene), over each patient's `members`."""
         resample, patient, u, v = np.nonzero(cells)
         self.rows.append(rows[patient].astype(np.int32))
-        pair = members[patient, u] * self.genes + members[patient, v]
-        self.columns.append(resample * self.genes**2 + pair)
+        order = members[patient, u] * self.genes + members[patient, v]
+        self.columns.append(resample * self.genes**2 + order)
 
     def matrix(self, patients: int, resamples: int = 1) -> csr_array:
         rows, columns = np.concatenate(self.rows), np.concatenate(self.columns)
@@ -47,38 +47,56 @@ class _Entries:
 def patient_orders(
     patients: list[Orders], names: list[str], resamples: int, rng: np.random.Generator
 ) -> PatientOrders:
+    """Each patient's orders, ties and edges among `names`.
+
+    One patient has the chain A > B > C. That is three orders, in columns 1 (A, B), 2 (A, C) and
+    5 (B, C). A > C is no edge, because B lies between them:
+
+    >>> from evotrail.model.relations import Relations
+    >>> chain = Relations(["A", "B", "C"], "=>><=><<=")
+    >>> patient = Orders("study", "P", chain.placed, [], "ccf", chain)
+    >>> found = patient_orders([patient], chain.placed, 0, np.random.default_rng(0))
+    >>> found.earlier.indices.tolist(), found.edges.indices.tolist()
+    ([1, 2, 5], [1, 5])
+    """
     column = {name: position for position, name in enumerate(names)}
-    earlier, tied, arcs, redrawn = (_Entries(len(names)) for _ in range(4))
+    earlier, tied, edges, redrawn = (_Entries(len(names)) for _ in range(4))
     has_counts = np.zeros(len(patients), dtype=bool)
-    for rows, own in _alike(patients, column, resamples):
+    for rows, genes in _alike(patients, column, resamples):
         batch = [patients[row] for row in rows]
-        members = np.array([[column[name] for name in genes] for genes in own])
-        allowed = ~_marked([patient.unordered for patient in batch], own)
+        members = np.array([[column[name] for name in placed] for placed in genes])
+        allowed = ~_marked([patient.unordered for patient in batch], genes)
         if batch[0].given_edges is not None:
-            before = direct = _marked([patient.given_edges or [] for patient in batch], own)
+            before = direct = _marked([patient.given_edges or [] for patient in batch], genes)
             same = np.zeros_like(before)
         elif batch[0].biopsy_hits:
-            level, alt, ref, scale = np.array(list(map(_highest_hits, batch, own))).transpose(
-                2, 0, 1
-            )
-            before = (level[:, :, None] > level[:, None, :]) & allowed
-            same, direct = level[:, :, None] == level[:, None, :], _direct(before)
-            counted = alt + ref > 0
-            # A patient whose mutations are all clonal has nothing to redraw, and no arc.
-            has_counts[rows] = drawn = counted.any(axis=1)
-            if resamples and drawn.any():
-                vaf = rng.beta(alt[drawn] + 1, ref[drawn] + 1, (resamples, *alt[drawn].shape))
-                again = np.where(counted[drawn], np.minimum(vaf * scale[drawn], 1), level[drawn])
-                cells = (again[..., :, None] > again[..., None, :]) & allowed[drawn]
-                redrawn.add(rows[drawn], members[drawn], _direct(cells))
-        else:
-            relations = np.array(list(map(_relations, batch, own)))
-            before, same = (relations == BEFORE) & allowed, relations == SAME
+            levels = np.array(list(map(_highest_hits, batch, genes)))
+            ccf, alt, ref, _ = levels.transpose(2, 0, 1)
+            before = _higher(ccf) & allowed
+            same = ccf[:, :, None] == ccf[:, None, :]
             direct = _direct(before)
-        for entries, cells in ((earlier, before), (tied, same), (arcs, direct)):
-            entries.add(rows, members, cells[None] & ~np.eye(members.shape[1], dtype=bool))
-    plain = (entries.matrix(len(patients)) for entries in (earlier, tied, arcs))
-    return PatientOrders(*plain, redrawn.matrix(len(patients), resamples), has_counts)  # type: ignore[call-arg]
+            # A patient whose mutations are all clonal has nothing to redraw, and no edge.
+            drawn = (alt + ref > 0).any(axis=1)
+            has_counts[rows] = drawn
+            if resamples and drawn.any():
+                again = _higher(_redraw(levels[drawn], resamples, rng)) & allowed[drawn]
+                redrawn.add(rows[drawn], members[drawn], _direct(again))
+        else:
+            relations = np.array(list(map(_relations, batch, genes)))
+            before = (relations == BEFORE) & allowed
+            same = relations == SAME
+            direct = _direct(before)
+        distinct = ~np.eye(members.shape[1], dtype=bool)
+        for entries, cells in ((earlier, before), (tied, same), (edges, direct)):
+            entries.add(rows, members, cells[None] & distinct)
+    count = len(patients)
+    return PatientOrders(
+        earlier.matrix(count),
+        tied.matrix(count),
+        edges.matrix(count),
+        redrawn.matrix(count, resamples),
+        has_counts,
+    )
 
 
 def _alike(
@@ -89,27 +107,37 @@ def _alike(
     for row, patient in enumerate(patients):
         genes = sorted(name for name in patient.relations.placed if name in column)
         if len(genes) > 1:
-            groups[len(genes), patient.given_edges is None, bool(patient.biopsy_hits)].append(
-                (row, genes)
-            )
-    for (size, *_), group in sorted(groups.items()):
-        step = max(1, CELLS_AT_ONCE // (size * size * max(1, resamples)))
-        for first in range(0, len(group), step):
-            rows, own = zip(*group[first : first + step], strict=True)
-            yield np.array(rows), list(own)
+            kind = (patient.given_edges is None, bool(patient.biopsy_hits))
+            groups[len(genes), kind].append((row, genes))
+    for (size, _), group in sorted(groups.items()):
+        batch_size = max(1, CELLS_AT_ONCE // (size * size * max(1, resamples)))
+        for first in range(0, len(group), batch_size):
+            batch = group[first : first + batch_size]
+            yield np.array([row for row, _ in batch]), [genes for _, genes in batch]
+
+
+def _redraw(levels: Floats, resamples: int, rng: np.random.Generator) -> Floats:
+    """From (patient, gene, field of a Level), CCFs (resample, patient, gene) that fit the reads."""
+    ccf, alt, ref, ccf_per_vaf = levels.transpose(2, 0, 1)
+    vaf = rng.beta(alt + 1, ref + 1, (resamples, *alt.shape))
+    return np.asarray(np.where(alt + ref > 0, np.minimum(vaf * ccf_per_vaf, 1), ccf))
+
+
+def _higher(ccf: Floats) -> Bools:
+    return ccf[..., :, None] > ccf[..., None, :]
 
 
 def _direct(before: Bools) -> Bools:
     """The orders with no gene in between."""
-    steps = before.astype(np.float32)
-    return np.asarray(before & (steps @ steps == 0))
+    ones = before.astype(np.float32)
+    return np.asarray(before & (ones @ ones == 0))
 
 
-def _marked(pairs: list[list[tuple[str, str]]], genes: list[list[str]]) -> Bools:
+def _marked(orders: list[list[tuple[str, str]]], genes: list[list[str]]) -> Bools:
     marked = np.zeros((len(genes), len(genes[0]), len(genes[0])), dtype=bool)
-    for patient, (own, names) in enumerate(zip(pairs, genes, strict=True)):
-        place = {name: position for position, name in enumerate(names)} if own else {}
-        for a, b in own:
+    for patient, (listed, names) in enumerate(zip(orders, genes, strict=True)):
+        place = {name: position for position, name in enumerate(names)} if listed else {}
+        for a, b in listed:
             if a in place and b in place:
                 marked[patient, place[a], place[b]] = True
     return marked

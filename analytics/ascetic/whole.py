@@ -22,22 +22,22 @@ class Task(NamedTuple):
 class Result(NamedTuple):
     fits: list[Fit]
     ranking: list[Ranked]
-    arcs: list[PosetEdge]
+    edges: list[PosetEdge]
     poset: str
     score: float
     proven: bool
 
 
 def analyse(task: Task, workers: Workers) -> Result:
-    analysis = AsceticAnalysis(*task)
+    analysis = AsceticAnalysis(task.patients, task.panels, task.genes, task.settings, task.seed)
     model = analysis.fit(np.random.default_rng(task.seed))
     rounds = run_rounds(
         analysis.confidence_round, task.settings.confidence, task.seed, workers, "confidence"
     )
     included = (p for p, kept in zip(task.patients, analysis.included, strict=True) if kept)
     fits = [
-        Fit(patient.study, patient.patient, observed=arcs)
-        for patient, arcs in zip(included, analysis.patient_arcs(), strict=True)
+        Fit(patient.study, patient.patient, observed=edges)
+        for patient, edges in zip(included, analysis.patient_edges(), strict=True)
     ]
     return Result(
         fits,
