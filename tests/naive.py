@@ -57,8 +57,10 @@ def pigeonhole_scores(ccfs):
 
 def slack(ccfs, parents):
     def children(clone, sample):
-        own = [child for child, parent in enumerate(parents) if parent == clone]
-        return sum(children(c, sample) if ccfs[c][sample] is None else ccfs[c][sample] for c in own)
+        below = [child for child, parent in enumerate(parents) if parent == clone]
+        return sum(
+            children(c, sample) if ccfs[c][sample] is None else ccfs[c][sample] for c in below
+        )
 
     return np.array(
         [

@@ -35,8 +35,11 @@ def test_the_selection_is_a_fixed_point_of_the_obvious_version(db, seed):
         for n, option in zip(solution.fitted, solution.selected, strict=True)
     }
     consensus = Counter(pair for pairs in current.values() for pair in pairs)
-    own = solution.selection.consensus
-    assert dict(zip(cohort.named(own), map(own.get, sorted(own)), strict=True)) == consensus
+    numbered = solution.selection.consensus
+    assert (
+        dict(zip(cohort.named(numbered), map(numbered.get, sorted(numbered)), strict=True))
+        == consensus
+    )
     total = 0
     for n, pairs in current.items():
         objectives = [

@@ -56,17 +56,19 @@ def test_a_runs_tables_agree_with_its_patients_edges(db, tmp_path):
     truth = read_tsv(tmp_path / "true-edges.tsv").drop_duplicates("patient")
     assert adjusted_rand_score(groups["group"], truth["subtype"]) > 0.8
 
-    own = db.show("r", "patient-edges").merge(groups).merge(edges[["from", "to", "patients"]])
-    profiles = own.pivot_table("patients", "patient", "to", "sum", fill_value=0)
+    patient_edges = (
+        db.show("r", "patient-edges").merge(groups).merge(edges[["from", "to", "patients"]])
+    )
+    profiles = patient_edges.pivot_table("patients", "patient", "to", "sum", fill_value=0)
     for pair in db.show("r", "distances").sample(50, random_state=0).itertuples():
         assert (
             pair.distance == abs(profiles.loc[pair.patient_a] - profiles.loc[pair.patient_b]).sum()
         )
-    counts = Counter(map(tuple, own[["group", "from", "to"]].values))
+    counts = Counter(map(tuple, patient_edges[["group", "from", "to"]].values))
     found = db.show("r", "group-edges")
     assert tuples(found, "group", "from", "to", "patients") == {(*k, n) for k, n in counts.items()}
     for driver, divergence in db.show("r", "divergence")[["alteration", "divergence"]].values:
-        shares = own[own["to"] == driver]["from"].value_counts(normalize=True)
+        shares = patient_edges[patient_edges["to"] == driver]["from"].value_counts(normalize=True)
         entropy = -sum(share * math.log(share) for share in shares)
         assert divergence == pytest.approx(entropy and entropy / math.log(len(shares)))
     assert db.show("r", "subgroups")["stability"].min() > 0.9

@@ -26,22 +26,19 @@ def derive_clones(study: Study) -> None:
     counted: list[tuple[Patient, ReadCounts, Ints]] = []
     sets: dict[int, list[_Set]] = defaultdict(list)
     for patient in study.patients:
-        if (
-            patient.source in ("reads", "ccf")
-            and not patient.clones
-            and (counts := counts_of(patient))
-        ):
+        if patient.source not in ("reads", "ccf") or patient.clones:
+            continue
+        counts = counts_of(patient)
+        if counts:
             trunk, others = _split(len(counted), counts, study, patient)
             counted.append((patient, counts, trunk))
             sets[len(counts.samples)] += others
 
     groups: dict[int, list[tuple[Ints, Floats]]] = defaultdict(list)
     for alike in filter(None, sets.values()):
-        sizes = np.array([len(own.rows) for own in alike])
-        alt, depth, expected = (np.concatenate([own[n] for own in alike]) for n in (2, 3, 4))
-        labels = np.split(cluster(alt, depth, expected, sizes), sizes.cumsum()[:-1])
-        for own, label in zip(alike, labels, strict=True):
-            groups[own.patient] += [_group(own, label == n) for n in sorted(set(label.tolist()))]
+        for mutations, labels in zip(alike, _components(alike), strict=True):
+            for label in sorted(set(labels.tolist())):
+                groups[mutations.patient].append(_group(mutations, labels == label))
 
     for number, (patient, counts, trunk) in enumerate(counted):
         _name_clones(patient, counts, trunk, groups[number])
@@ -50,6 +47,15 @@ def derive_clones(study: Study) -> None:
             study.note(
                 "pairs of drivers that read counts cannot order", count=len(patient.unordered)
             )
+
+
+def _components(sets: list[_Set]) -> list[Ints]:
+    """For sets over equally many samples, each mutation's component."""
+    sizes = np.array([len(mutations.rows) for mutations in sets])
+    alt = np.concatenate([mutations.alt for mutations in sets])
+    depth = np.concatenate([mutations.depth for mutations in sets])
+    expected = np.concatenate([mutations.expected for mutations in sets])
+    return np.split(cluster(alt, depth, expected, sizes), sizes.cumsum()[:-1])
 
 
 def _split(
@@ -73,17 +79,23 @@ def _split(
     return np.flatnonzero(in_trunk), sets
 
 
-def _group(own: _Set, members: Bools) -> tuple[Ints, Floats]:
+def _group(mutations: _Set, members: Bools) -> tuple[Ints, Floats]:
+    if_clonal = (mutations.depth * mutations.expected)[members].sum(axis=0)
     with np.errstate(invalid="ignore"):
-        ccf = own.alt[members].sum(axis=0) / (own.depth * own.expected)[members].sum(axis=0)
-    return own.rows[members], np.minimum(ccf, 1)
+        ccf = mutations.alt[members].sum(axis=0) / if_clonal
+    return mutations.rows[members], np.minimum(ccf, 1)
+
+
+def _largest_first(group: tuple[Ints, Floats]) -> tuple[float, int]:
+    rows, ccf = group
+    return -np.nansum(ccf), rows[0]
 
 
 def _name_clones(
     patient: Patient, counts: ReadCounts, trunk: Ints, groups: list[tuple[Ints, Floats]]
 ) -> None:
     groups = [(rows, np.where(counts.absent[rows[0]], 0, ccf)) for rows, ccf in groups]
-    groups.sort(key=lambda group: (-np.nansum(group[1]), group[0][0]))
+    groups.sort(key=_largest_first)
     if len(trunk):
         groups.insert(0, (trunk, np.ones(len(counts.samples))))
     ccfs = spread(np.array([ccf for _, ccf in groups]), counts, patient) if groups else []

@@ -60,19 +60,26 @@ def counts_of(patient: Patient) -> ReadCounts | None:
 
     samples = np.flatnonzero((alt > 0).any(axis=0))
     names = [patient.samples[sample].id for sample in samples]
-    uncalled = np.array([[bool(v.seen_in) and n not in v.seen_in for n in names] for v in variants])
-    uncalled &= np.array([[name not in v.unassayed_in for name in names] for v in variants])
-    if uncalled.any():
-        _, pattern, sharing = np.unique(uncalled, axis=0, return_inverse=True, return_counts=True)
-        uncalled &= (sharing[pattern] >= SHARED_ABSENCE)[:, None]
+    absent = _absent(variants, names)
     expected = np.nan_to_num(expected[:, samples], nan=0.5)
     counts = ReadCounts(
-        variants, samples.tolist(), alt[:, samples], depth[:, samples], expected, uncalled
+        variants, samples.tolist(), alt[:, samples], depth[:, samples], expected, absent
     )
     if not supplied:
         for variant, values in zip(variants, spread(counts.ccf, counts, patient), strict=True):
             variant.ccf = values
     return counts
+
+
+def _absent(variants: list[Variant], samples: list[str]) -> Bools:
+    """(mutation, sample): assayed but not called, like enough other mutations."""
+    missed = [[bool(v.seen_in) and name not in v.seen_in for name in samples] for v in variants]
+    assayed = [[name not in v.unassayed_in for name in samples] for v in variants]
+    uncalled: Bools = np.array(missed) & np.array(assayed)
+    if uncalled.any():
+        _, pattern, sharing = np.unique(uncalled, axis=0, return_inverse=True, return_counts=True)
+        uncalled &= (sharing[pattern] >= SHARED_ABSENCE)[:, None]
+    return uncalled
 
 
 def _by_measurements(variant: Variant) -> tuple[object, ...]:
@@ -85,7 +92,9 @@ def spread(values: Floats, counts: ReadCounts, patient: Patient) -> list[tuple[f
     """Rows over the measured samples, as rows over all of the patient's."""
     full = np.full((len(values), len(patient.samples)), np.nan)
     full[:, counts.samples] = np.round(values, 6)
-    return list(map(tuple, np.where(np.isnan(full), None, full).tolist()))  # type: ignore[call-overload]
+    cells = full.astype(object)
+    cells[np.isnan(full)] = None
+    return list(map(tuple, cells.tolist()))
 
 
 def amplified_in(patient: Patient) -> set[str]:

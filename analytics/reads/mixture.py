@@ -13,6 +13,14 @@ def cluster(alt: Floats, depth: Floats, expected: Floats, sizes: Ints) -> Ints:
     """Each mutation's component. Arrays are (mutation, sample), with the sets end to end.
 
     A component is added at the worst-fitted mutation for as long as that lowers the set's BIC.
+
+    Every mutation has 100 reads in one sample. In the first set, two have about 40 that show them
+    and two about 10, too far apart for one binomial. The second set's 20 and 24 are not:
+
+    >>> alt = np.array([[40.0], [42], [10], [9], [20], [24]])
+    >>> depth, expected = np.full_like(alt, 100), np.full_like(alt, 0.5)
+    >>> cluster(alt, depth, expected, sizes=np.array([4, 2])).tolist()
+    [0, 0, 1, 1, 0, 0]
     """
     shrink = 1 / (1 + np.maximum(depth - 1, 0) * OVERDISPERSION)
     alt, depth = alt * shrink, depth * shrink
@@ -35,16 +43,17 @@ def cluster(alt: Floats, depth: Floats, expected: Floats, sizes: Ints) -> Ints:
         improved = bic < best
         labels[rows[improved[owner]]] = shares.argmax(axis=1)[improved[owner]]
 
-        own_vaf = np.clip(alt / np.maximum(depth, 1e-9), 1e-6, 1 - 1e-6)
-        misfit = (alt * np.log(own_vaf) + (depth - alt) * np.log1p(-own_vaf)).sum(axis=1) - total
+        vaf = np.clip(alt / np.maximum(depth, 1e-9), 1e-6, 1 - 1e-6)
+        best_possible = (alt * np.log(vaf) + (depth - alt) * np.log1p(-vaf)).sum(axis=1)
+        misfit = best_possible - total
         worst = np.lexsort((-misfit, owner))[starts]
         shares = np.column_stack([shares, np.zeros(len(shares))])
         shares[worst] = np.eye(components + 1)[-1]
 
         going = improved & (sizes > components)
-        alt, depth, expected, shares, rows = (
-            a[going[owner]] for a in (alt, depth, expected, shares, rows)
-        )
+        kept = going[owner]
+        alt, depth, expected = alt[kept], depth[kept], expected[kept]
+        shares, rows = shares[kept], rows[kept]
         sizes, best = sizes[going], bic[going]
         if not len(sizes):
             break

@@ -42,7 +42,7 @@ class Solution(NamedTuple):
 class TreeCohort:
     def __init__(self, closures: list[Closure]) -> None:
         self.closures = closures
-        drivers = {name for closure in closures for own in closure.drivers for name in own}
+        drivers = {name for closure in closures for clone in closure.drivers for name in clone}
         self.names = [GERMLINE, *sorted(drivers)]
         numbers = {name: number for number, name in enumerate(self.names)}
         self._trees = [DriverTrees(closure, numbers) for closure in closures]
@@ -55,19 +55,19 @@ class TreeCohort:
         fitted = [m for m in members if not recurrent.isdisjoint(self._trees[m].drivers)]
         if not fitted:
             return Solution([], [], [], TreeChoice([], {}, 0, True, 0))
-        options = [self._trees[member].options(recurrent) for member in fitted]
-        selection = select(options, settings.alpha, settings.restarts, rng)
-        selected = [own.options[i] for own, i in zip(options, selection.choices, strict=True)]
-        expanded = [
-            expand(own.clones, option.parents, selection.consensus)
-            for own, option in zip(options, selected, strict=True)
-        ]
-        for member, own in zip(fitted, expanded, strict=True):
-            own.observed.difference_update(self._trees[member].unordered)
+        patients = [self._trees[member].options(recurrent) for member in fitted]
+        selection = select(patients, settings.alpha, settings.restarts, rng)
+        selected, expanded = [], []
+        for member, candidates, choice in zip(fitted, patients, selection.choices, strict=True):
+            option = candidates.options[choice]
+            edges = expand(candidates.clones, option.parents, selection.consensus)
+            edges.observed.difference_update(self._trees[member].unordered)
+            selected.append(option)
+            expanded.append(edges)
         return Solution(fitted, selected, expanded, selection)
 
-    def named(self, pairs: Iterable[NumberedEdge]) -> list[Edge]:
-        return [(self.names[earlier], self.names[later]) for earlier, later in sorted(pairs)]
+    def named(self, edges: Iterable[NumberedEdge]) -> list[Edge]:
+        return [(self.names[earlier], self.names[later]) for earlier, later in sorted(edges)]
 
     def fits(self, solution: Solution) -> list[Fit]:
         fits = [
@@ -76,13 +76,7 @@ class TreeCohort:
                 closure.patient,
                 reason="no recurrent driver" if closure.weights else "no tree",
                 group=0,
-                hits=sorted(
-                    {
-                        (clone, driver)
-                        for clone, own in zip(closure.clones, closure.drivers, strict=True)
-                        for driver in own
-                    }
-                ),
+                hits=_hits(closure),
             )
             for closure in self.closures
         ]
@@ -90,12 +84,20 @@ class TreeCohort:
             solution.fitted, solution.selected, solution.expanded, strict=True
         ):
             fit = fits[member]
-            fit.rank, fit.reason, fit.tree_edges = option.rank, None, self.named(option.pairs)
-            observed, transferred = map(self.named, expanded)
+            fit.rank, fit.reason = option.rank, None
+            fit.tree_edges = self.named(option.edges)
+            observed = self.named(expanded.observed)
+            transferred = self.named(expanded.transferred)
             tied = _between_twins(self.closures[member]).intersection(observed)
             fit.observed = [edge for edge in observed if edge not in tied]
             fit.transferred = sorted([*transferred, *tied])
         return fits
+
+
+def _hits(closure: Closure) -> list[tuple[str, str]]:
+    """Each clone with each of its drivers."""
+    clones = zip(closure.clones, closure.drivers, strict=True)
+    return sorted({(clone, driver) for clone, drivers in clones for driver in drivers})
 
 
 def _between_twins(closure: Closure) -> set[Edge]:

@@ -21,6 +21,15 @@ class _Inside(NamedTuple):
 def expand(
     clones: list[tuple[int, ...]], parents: tuple[int, ...], consensus: Mapping[NumberedEdge, int]
 ) -> Expanded:
+    """One tree's edges between drivers. `parents` are of the clones, with -1 for the germline.
+
+    The trunk holds drivers 1 and 2, and its child holds 3. The cohort has 1 → 2 in five patients,
+    so that edge is transferred. The germline, 0, then leads to 1 only, and 3 follows 2 only:
+
+    >>> found = expand([(1, 2), (3,)], (-1, 0), {(1, 2): 5})
+    >>> sorted(found.observed), sorted(found.transferred)
+    ([(0, 1), (2, 3)], [(1, 2)])
+    """
     insides = [_order_inside(clone, consensus) for clone in clones]
     observed = {
         (earlier, later)
@@ -30,7 +39,7 @@ def expand(
         if earlier != later
     }
     transferred = {edge for inside in insides for edge in inside.edges} - observed
-    # A driver hit twice can join in one clone a pair that the tree itself orders in another.
+    # A driver hit twice can gain, inside one clone, an edge that the tree itself gives elsewhere.
     if transferred and sum(map(len, clones)) > len(set().union(*clones)):
         ordered = {
             (earlier, later)
@@ -51,7 +60,7 @@ def _order_inside(drivers: tuple[int, ...], consensus: Mapping[NumberedEdge, int
         counts = [consensus.get((earlier, later), 0) for earlier in drivers]
         if most := max(counts):
             parents[later] = [d for d, count in zip(drivers, counts, strict=True) if count == most]
-    edges = [(earlier, later) for later, own in parents.items() for earlier in own]
+    edges = [(earlier, later) for later, likeliest in parents.items() for earlier in likeliest]
     with_child = {earlier for earlier, _ in edges}
     if len(with_child & parents.keys()) > 1 and _has_cycle(parents):
         return _Inside(edges, drivers, drivers)

@@ -23,12 +23,24 @@ class Grouping(NamedTuple):
 
 
 def profiles_of(expanded: Sequence[Expanded], drivers: int) -> Floats:
-    """For each patient and driver, the cohort's support for the patient's edges into it."""
-    edges = [own.observed | own.transferred for own in expanded]
-    counts = Counter(edge for own in edges for edge in own)
-    cells = [(row * drivers + e[1], counts[e]) for row, own in enumerate(edges) for e in own]
-    places, weights = np.array(cells, dtype=np.int64).reshape(-1, 2).T
-    return np.bincount(places, weights, len(edges) * drivers).reshape(-1, drivers).astype(float)
+    """For each patient and driver, the cohort's support for the patient's edges into it.
+
+    Both patients have 0 → 1, which so counts 2 in column 1. Only the first has 1 → 2:
+
+    >>> patients = [Expanded({(0, 1)}, {(1, 2)}), Expanded({(0, 1)}, set())]
+    >>> profiles_of(patients, drivers=3).tolist()
+    [[0.0, 2.0, 1.0], [0.0, 2.0, 0.0]]
+    """
+    patients = [patient.observed | patient.transferred for patient in expanded]
+    counts = Counter(edge for edges in patients for edge in edges)
+    places, weights = [], []
+    for row, edges in enumerate(patients):
+        for edge in edges:
+            _, later = edge
+            places.append(row * drivers + later)
+            weights.append(counts[edge])
+    totals = np.bincount(np.array(places, dtype=np.int64), weights, len(patients) * drivers)
+    return totals.reshape(-1, drivers).astype(float)
 
 
 def distances_of(profiles: Floats) -> Floats:
@@ -40,22 +52,11 @@ def group(profiles: Floats, fixed: int | None, min_size: int, rng: np.random.Gen
     count = len(profiles)
     clustered = np.sort(rng.permutation(count)[:MOST_CLUSTERED])
     if count < 2:
-        return Grouping(np.full(count, int(bool(fixed))), clustered, np.zeros((0, 4)))
+        return Grouping(np.full(count, 1 if fixed else 0), clustered, np.zeros((0, 4)))
     profiles = profiles[:, profiles.any(axis=0)]
     sample = profiles[clustered]
     linkage = ward(distances_of(sample))
-
-    def between(rows: Sequence[int], columns: Sequence[int]) -> Floats:
-        return np.asarray(
-            cdist(sample.take(rows, axis=0), sample.take(columns, axis=0), "cityblock")
-        )
-
-    if fixed:
-        found = fcluster(linkage, min(fixed, 1 + np.count_nonzero(linkage[:, 2])), "maxclust")
-    elif not linkage[:, 2].any():  # all patients are alike
-        found = np.full(len(sample), int(count >= min_size))
-    else:
-        found = dynamic_cut(linkage, between, min_size)
+    found = _cut(linkage, sample, fixed, min_size, count)
 
     labels = np.zeros(count, dtype=np.int64)
     sizes = Counter(found[found > 0].tolist())
@@ -63,9 +64,29 @@ def group(profiles: Floats, fixed: int | None, min_size: int, rng: np.random.Gen
         labels[clustered[found == old]] = label
     if count > len(clustered) and sizes:
         rest = np.setdiff1d(np.arange(count), clustered)
-        references = [
-            rng.permutation(profiles[labels == n])[:REFERENCES] for n in range(1, len(sizes) + 1)
-        ]
-        means = [cdist(profiles[rest], own, "cityblock").mean(axis=1) for own in references]
-        labels[rest] = np.argmin(means, axis=0) + 1
+        labels[rest] = _nearest_groups(profiles[rest], profiles, labels, rng)
     return Grouping(labels, clustered, linkage)
+
+
+def _cut(linkage: Floats, sample: Floats, fixed: int | None, min_size: int, patients: int) -> Ints:
+    """A label for each profile of the sample, in no particular order."""
+
+    def between(rows: Sequence[int], columns: Sequence[int]) -> Floats:
+        distances = cdist(sample.take(rows, axis=0), sample.take(columns, axis=0), "cityblock")
+        return np.asarray(distances)
+
+    heights = linkage[:, 2]
+    if fixed:
+        return np.asarray(fcluster(linkage, min(fixed, 1 + np.count_nonzero(heights)), "maxclust"))
+    if not heights.any():  # all patients are alike
+        return np.full(len(sample), 1 if patients >= min_size else 0)
+    return dynamic_cut(linkage, between, min_size)
+
+
+def _nearest_groups(rest: Floats, profiles: Floats, labels: Ints, rng: np.random.Generator) -> Ints:
+    """For each of the rest, the group whose members are nearest on average."""
+    means = []
+    for label in range(1, labels.max() + 1):
+        references = rng.permutation(profiles[labels == label])[:REFERENCES]
+        means.append(cdist(rest, references, "cityblock").mean(axis=1))
+    return np.asarray(np.argmin(means, axis=0) + 1)

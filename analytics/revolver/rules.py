@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-from evotrail.analytics.arrays import Ints
+from evotrail.analytics.arrays import Bools, Ints
 from evotrail.analytics.genotypes import Matrix
 from evotrail.model.errors import require
 
@@ -23,9 +23,11 @@ class Rule(NamedTuple):
     correct: int
 
     def text(self) -> str:
-        present = [name for name, has in self.conditions if has]
+        parts = [name for name, has in self.conditions if has]
         absent = [name for name, has in self.conditions if not has]
-        return ", ".join([*present, *(["no " + "/".join(absent)] if absent else [])]) or "anyone"
+        if absent:
+            parts.append("no " + "/".join(absent))
+        return ", ".join(parts) or "anyone"
 
 
 class Rules(NamedTuple):
@@ -39,11 +41,8 @@ class Rules(NamedTuple):
         for leaf in self.leaves:
             columns = [patients.names.index(name) for name, _ in leaf.conditions]
             wanted = [has for _, has in leaf.conditions]
-            groups[
-                ((patients.carried[:, columns] == wanted) & patients.assayed[:, columns]).all(
-                    axis=1
-                )
-            ] = leaf.group
+            meets = (patients.carried[:, columns] == wanted) & patients.assayed[:, columns]
+            groups[meets.all(axis=1)] = leaf.group
         return groups
 
 
@@ -60,27 +59,28 @@ def learn_rules(patients: Matrix, groups: Ints) -> Rules:
     predicted = cross_val_predict(
         tree, x, y, cv=KFold(min(FOLDS, len(y)), shuffle=True, random_state=0)
     )
-    nodes, leaf_of = tree.fit(x, y).tree_, tree.apply(x)
+    tree.fit(x, y)
+    accuracy = float((predicted == y).mean())
+    baseline = float(np.bincount(y).max() / len(y))
+    return Rules(_leaves_of(tree, patients.names, x, y), accuracy, baseline)
+
+
+def _leaves_of(tree: DecisionTreeClassifier, names: list[str], x: Bools, y: Ints) -> list[Rule]:
+    nodes = tree.tree_
+    leaf_of = tree.apply(x)
 
     def leaves(node: int, conditions: list[tuple[str, bool]]) -> list[Rule]:
         if nodes.children_left[node] < 0:
             counts = np.bincount(y[leaf_of == node])
             return [Rule(conditions, int(counts.argmax()), int(counts.sum()), int(counts.max()))]
-        name = patients.names[nodes.feature[node]]
+        name = names[nodes.feature[node]]
         found = leaves(nodes.children_right[node], [*conditions, (name, True)])
         found += leaves(nodes.children_left[node], [*conditions, (name, False)])
         if len({rule.group for rule in found}) > 1:
             return found
         # A question whose answers all lead to one group need not be asked.
-        return [
-            Rule(
-                conditions,
-                found[0].group,
-                sum(r.patients for r in found),
-                sum(r.correct for r in found),
-            )
-        ]
+        patients = sum(rule.patients for rule in found)
+        correct = sum(rule.correct for rule in found)
+        return [Rule(conditions, found[0].group, patients, correct)]
 
-    return Rules(
-        leaves(0, []), float((predicted == y).mean()), float(np.bincount(y).max() / len(y))
-    )
+    return leaves(0, [])

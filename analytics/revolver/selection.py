@@ -17,12 +17,29 @@ class TreeChoice(NamedTuple):
     consensus: dict[NumberedEdge, int]
     objective: float
     converged: bool
-    entries: int  # pairs in all options: the problem's size
+    entries: int  # edges in all options: the problem's size
 
 
 def select(
     patients: list[Candidates], alpha: float, restarts: int, rng: np.random.Generator
 ) -> TreeChoice:
+    """Climbs from each patient's best tree, and from `restarts` random choices.
+
+    Two patients have only the tree A → B. The third's data favour B → A, by 0.6 to 0.4. But each
+    edge of that tree has a share of (0 + 1) / (2 + 1) among the others' edges into its driver,
+    against (2 + 1) / (2 + 1) for A → B. As 0.6 / 9 is less than 0.4, it takes its second option:
+
+    >>> from evotrail.analytics.revolver.trajectories import DriverTrees
+    >>> from evotrail.model.relations import Closure
+    >>> def patient(weights, ancestry):
+    ...     closure = Closure("s", "P", weights, ["a", "b"], [["A"], ["B"]], ancestry, [], [])
+    ...     return DriverTrees(closure, {"A": 1, "B": 2}).options(frozenset({1, 2}))
+    >>> sure = patient([1.0], [("a", "b", [1])])
+    >>> unsure = patient([0.6, 0.4], [("b", "a", [1]), ("a", "b", [2])])
+    >>> found = select([sure, sure, unsure], 1.0, 0, np.random.default_rng(0))
+    >>> found.choices, found.consensus
+    ([0, 0, 1], {(0, 1): 3, (1, 2): 3})
+    """
     problem = _Problem(patients, alpha)
     best = problem.climb(problem.first)
     for _ in range(restarts):
@@ -31,7 +48,7 @@ def select(
             best = found
     choices = (best.chosen - problem.first).tolist()
     return TreeChoice(
-        choices, problem.consensus(best.chosen), best.objective, best.converged, len(problem.pair)
+        choices, problem.consensus(best.chosen), best.objective, best.converged, len(problem.edge)
     )
 
 
@@ -42,7 +59,7 @@ class _Summit(NamedTuple):
 
 
 class _Problem:
-    """All patients' options in flat arrays, with an entry for each pair of each option."""
+    """All patients' options in flat arrays, with an entry for each edge of each option."""
 
     def __init__(self, patients: list[Candidates], alpha: float) -> None:
         self.alpha = alpha
@@ -51,18 +68,22 @@ class _Problem:
         self.log_weights = np.concatenate([patient.log_weights for patient in patients])
         self.owner = np.repeat(np.arange(len(patients)), self.counts)
 
-        patient = np.repeat(np.arange(len(patients)), [len(own.entries) for own in patients])
+        patient = np.repeat(np.arange(len(patients)), [len(p.entries) for p in patients])
         option, earlier, self.later, self.into = np.concatenate([p.entries for p in patients]).T
         self.option = option + self.first[patient]
         self.drivers = int(max(earlier.max(), self.later.max())) + 1
-        self.codes, self.pair = np.unique(earlier * self.drivers + self.later, return_inverse=True)
-        self.own_pair = np.unique(patient * len(self.codes) + self.pair, return_inverse=True)[1]
-        self.own_later = np.unique(patient * self.drivers + self.later, return_inverse=True)[1]
+        self.codes, self.edge = np.unique(earlier * self.drivers + self.later, return_inverse=True)
+        # The same edges and later ends, numbered apart for each patient, to take out its share.
+        _, self.patient_edge = np.unique(patient * len(self.codes) + self.edge, return_inverse=True)
+        _, self.patient_later = np.unique(patient * self.drivers + self.later, return_inverse=True)
 
     def climb(self, chosen: Ints) -> _Summit:
         visits: Counter[bytes] = Counter()
         best = _Summit(chosen, -np.inf, False)
-        while visits[state := chosen.tobytes()] < 2 and visits.total() < MAX_ROUNDS:
+        for _ in range(MAX_ROUNDS):
+            state = chosen.tobytes()
+            if visits[state] == 2:
+                break
             visits[state] += 1
             objectives = self._objectives(chosen)
             total = float(objectives[chosen].sum())
@@ -81,7 +102,7 @@ class _Problem:
         return best
 
     def consensus(self, chosen: Ints) -> dict[NumberedEdge, int]:
-        counts = np.bincount(self.pair, self._held(chosen)).astype(int)
+        counts = np.bincount(self.edge, self._held(chosen)).astype(int)
         found = zip(self.codes[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
         return {divmod(code, self.drivers): count for code, count in found}
 
@@ -91,13 +112,14 @@ class _Problem:
         return np.asarray(current[self.option])
 
     def _objectives(self, chosen: Ints) -> Floats:
-        """Of every option, with its patient's current pairs swapped for the option's own."""
+        """Of every option, with its patient's current edges swapped for the option's own."""
         held = self._held(chosen)
 
-        def among_others(kind: Ints, own_kind: Ints) -> Floats:
-            return np.asarray(np.bincount(kind, held)[kind] - np.bincount(own_kind, held)[own_kind])
+        def among_others(kind: Ints, patient_kind: Ints) -> Floats:
+            everyone = np.bincount(kind, held)[kind]
+            return np.asarray(everyone - np.bincount(patient_kind, held)[patient_kind])
 
-        shares = (among_others(self.pair, self.own_pair) + 1) / (
-            among_others(self.later, self.own_later) + self.into
-        )
+        with_edge = among_others(self.edge, self.patient_edge)
+        into_later = among_others(self.later, self.patient_later)
+        shares = (with_edge + 1) / (into_later + self.into)
         return self.log_weights + self.alpha * np.bincount(self.option, np.log(shares))

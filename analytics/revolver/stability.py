@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +34,8 @@ class RevolverAnalysis:
     ) -> tuple[Solution, Floats, Grouping]:
         solution = self.cohort.solve(members, self.settings, rng)
         profiles = profiles_of(solution.expanded, len(self.cohort.names))
-        return (
-            solution,
-            profiles,
-            group(profiles, self.settings.groups, self.settings.min_group_size, rng),
-        )
+        grouping = group(profiles, self.settings.groups, self.settings.min_group_size, rng)
+        return solution, profiles, grouping
 
     def resample(self, rng: np.random.Generator) -> Resample:
         count = len(self.cohort.closures)
@@ -46,22 +44,22 @@ class RevolverAnalysis:
         labels = np.full(count, ABSENT)
         labels[members] = 0
         labels[solution.fitted] = grouping.labels
-        edges = {edge for own in solution.expanded for kind in own for edge in kind}
+        edges: set[NumberedEdge] = set()
+        for patient in solution.expanded:
+            edges.update(patient.observed, patient.transferred)
         return Resample(sorted(edges), labels)
 
     def affordable_resamples(self, solution: Solution) -> int:
         """All, if two cores would need under a minute. Judged by size, so that it is repeatable."""
         patients, starts = len(solution.fitted), self.settings.restarts + 1
         within_clones = sum(
-            len(own) ** 2 for closure in self.cohort.closures for own in closure.drivers
+            len(clone) ** 2 for closure in self.cohort.closures for clone in closure.drivers
         )
         seconds = 6e-5 * patients + 2e-8 * patients**2 + 1.5e-7 * within_clones  # of one resample
         seconds += starts * (3e-4 + 2e-7 * solution.selection.entries)
-        return (
-            DEFAULT_RESAMPLES
-            if DEFAULT_RESAMPLES * seconds / 2 < 60 and patients >= FEWEST_PATIENTS
-            else 0
-        )
+        if DEFAULT_RESAMPLES * seconds / 2 < 60 and patients >= FEWEST_PATIENTS:
+            return DEFAULT_RESAMPLES
+        return 0
 
 
 def edge_stability(resamples: list[Resample]) -> dict[NumberedEdge, float]:
@@ -73,13 +71,14 @@ def togetherness(labels: Ints) -> Floats:
     """From (patient, resample) labels: for each pair once, the share of the resamples holding both
     in which they are in one group."""
     shares = []
-    for row, own in enumerate(labels[:-1], 1):
-        both = ((own != ABSENT) & (labels[row:] != ABSENT)).sum(axis=1)
-        together = ((own > 0) & (labels[row:] == own)).sum(axis=1)
+    for row, patient in enumerate(labels[:-1], 1):
+        both = ((patient != ABSENT) & (labels[row:] != ABSENT)).sum(axis=1)
+        together = ((patient > 0) & (labels[row:] == patient)).sum(axis=1)
         shares.append(np.where(both, together / np.maximum(both, 1), np.nan))
     return np.concatenate([np.zeros(0), *shares])
 
 
 def group_stability(labels: Ints) -> float | None:
-    shares = togetherness(labels[:: -(-len(labels) // MOST_COMPARED)])
+    stride = ceil(len(labels) / MOST_COMPARED)
+    shares = togetherness(labels[::stride])
     return None if np.isnan(shares).all() else float(np.nanmedian(shares))

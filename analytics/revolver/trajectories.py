@@ -14,23 +14,38 @@ NumberedEdge = tuple[int, int]
 
 
 class Candidate(NamedTuple):
-    """The best of the trees that emit one set of pairs."""
+    """The best of the trees that emit one set of edges."""
 
     rank: int
     parents: tuple[int, ...]  # of each clone with a recurrent driver; -1 is the germline
-    pairs: list[NumberedEdge]
+    edges: list[NumberedEdge]
 
 
 class Candidates(NamedTuple):
     clones: list[tuple[int, ...]]  # the recurrent drivers of each clone that has any
     options: list[Candidate]  # best first
     log_weights: Floats
-    entries: Ints  # a row for each pair of each option: option, from, to, pairs into `to`
+    entries: Ints  # a row for each edge of each option: option, from, to, edges into `to`
 
 
 class DriverTrees:
+    """A patient's trees, as seen through any set of recurrent drivers.
+
+    The heavier tree is A → B → C, and the lighter has B and C both below A. The germline is 0.
+    If B is not recurrent, both trees emit A → C, and the better one stands for both:
+
+    >>> ancestry = [("a", "b", [1, 2]), ("a", "c", [1, 2]), ("b", "c", [1])]
+    >>> drivers = [["A"], ["B"], ["C"]]
+    >>> closure = Closure("s", "P", [0.7, 0.3], list("abc"), drivers, ancestry, [], [])
+    >>> trees = DriverTrees(closure, {"A": 1, "B": 2, "C": 3})
+    >>> [option.edges for option in trees.options(frozenset({1, 2, 3})).options]
+    [[(0, 1), (1, 2), (2, 3)], [(0, 1), (1, 2), (1, 3)]]
+    >>> trees.options(frozenset({1, 3})).options
+    [Candidate(rank=1, parents=(-1, 0), edges=[(0, 1), (1, 3)])]
+    """
+
     def __init__(self, closure: Closure, numbers: Mapping[str, int]) -> None:
-        self._clones = [tuple(sorted({numbers[d] for d in own})) for own in closure.drivers]
+        self._clones = [tuple(sorted({numbers[d] for d in drivers})) for drivers in closure.drivers]
         self._weights = closure.weights
         self.unordered = {(numbers[a], numbers[b]) for a, b in closure.unordered}
         self._known: dict[frozenset[int], Candidates] = {}
@@ -47,10 +62,10 @@ class DriverTrees:
             self._shapes.setdefault(tuple(shape), rank)
 
     def options(self, recurrent: frozenset[int]) -> Candidates:
-        own = self.drivers & recurrent
-        if own not in self._known:
-            self._known[own] = self._options(own)
-        return self._known[own]
+        carried = self.drivers & recurrent
+        if carried not in self._known:
+            self._known[carried] = self._options(carried)
+        return self._known[carried]
 
     def _options(self, recurrent: frozenset[int]) -> Candidates:
         holders = [i for i, clone in enumerate(self._clones) if not recurrent.isdisjoint(clone)]
@@ -61,20 +76,24 @@ class DriverTrees:
             # A clone's nearest ancestor is the one whose lineage equals the clone's ancestors.
             lineages = {shape[i] & mask | 1 << i: place for place, i in enumerate(holders)}
             parents = tuple(lineages.get(shape[i] & mask, -1) for i in holders)
-            pairs = frozenset(
+            edges = frozenset(
                 (earlier, later)
                 for parent, clone in zip(parents, clones, strict=True)
                 for earlier in (clones[parent] if parent >= 0 else (GL,))
                 for later in clone
                 if earlier != later and (earlier, later) not in self.unordered
             )
-            if pairs not in distinct:
-                distinct[pairs] = Candidate(rank, parents, sorted(pairs))
+            if edges not in distinct:
+                distinct[edges] = Candidate(rank, parents, sorted(edges))
 
         options = list(distinct.values())
-        entries = []
-        for number, option in enumerate(options):
-            into = Counter(later for _, later in option.pairs)
-            entries += [(number, earlier, later, into[later]) for earlier, later in option.pairs]
         weights = [max(self._weights[option.rank - 1], 1e-300) for option in options]
-        return Candidates(clones, options, np.log(weights), np.array(entries))
+        return Candidates(clones, options, np.log(weights), _entries(options))
+
+
+def _entries(options: list[Candidate]) -> Ints:
+    entries = []
+    for number, option in enumerate(options):
+        into = Counter(later for _, later in option.edges)
+        entries += [(number, earlier, later, into[later]) for earlier, later in option.edges]
+    return np.array(entries)

@@ -71,8 +71,10 @@ class _Cut:
         branch.size += len(members)
         if branch.members:
             branch.members += members
+        elif together:
+            self.strays.append((members, branch))
         else:
-            self.strays += [(members, branch)] if together else [([m], branch) for m in members]
+            self.strays += [([member], branch) for member in members]
         return branch
 
     def is_cluster(self, branch: _Branch) -> bool:
@@ -82,13 +84,23 @@ class _Cut:
         return branch.size >= self.min_size and tight
 
     def diameter(self, branch: _Branch) -> float:
-        return float(self.distances(branch.members, branch.members).sum(axis=1).max()) / (
-            branch.size - 1
-        )
+        totals = self.distances(branch.members, branch.members).sum(axis=1)
+        return float(totals.max()) / (branch.size - 1)
 
 
 def dynamic_cut(linkage: Floats, distances: Distances, min_size: int) -> Ints:
-    """A label for each leaf of SciPy's linkage; 0 is unassigned."""
+    """A label for each leaf of SciPy's linkage; 0 is unassigned.
+
+    Points on a line form two tight branches of three, far below the top of the dendrogram. The
+    last point joins only at the top, which is above the cut:
+
+    >>> from scipy.cluster.hierarchy import ward
+    >>> points = np.array([0.0, 1, 3, 20, 22, 25, 60])
+    >>> def distances(rows, columns):
+    ...     return np.abs(points[rows, None] - points[columns])
+    >>> dynamic_cut(ward(points[:, None]), distances, min_size=3).tolist()
+    [1, 1, 1, 2, 2, 2, 0]
+    """
     cut = _Cut(linkage[:, 2], distances, min_size)
     leaves = len(linkage) + 1
     nodes: list[int | _Branch] = list(range(leaves))
@@ -101,9 +113,10 @@ def dynamic_cut(linkage: Floats, distances: Distances, min_size: int) -> Ints:
         labels[branch.members] = label
     for members, composite in cut.strays:
         nearby = [part for part in composite.parts if part in clusters]
+        if not nearby:
+            continue
         means = [float(distances(members, part.members).mean()) for part in nearby]
-        if nearby:
-            nearest = nearby[int(np.argmin(means))]
-            if min(means) < cut.top or min(means) < cut.diameter(nearest):
-                labels[members] = clusters[nearest]
+        nearest = nearby[int(np.argmin(means))]
+        if min(means) < cut.top or min(means) < cut.diameter(nearest):
+            labels[members] = clusters[nearest]
     return labels

@@ -20,32 +20,46 @@ def ccf_noise(patient: Patient) -> list[float]:
     It adds two variances. One is fitted to what must be error: a trunk below 1, and subclones
     above the trunk. The other is that of a clone's estimate, by its read depth or its spread.
     """
-    errors = []
-    for trunk in (clone for clone in patient.clones if clone.trunk):
-        for sample, value in enumerate(trunk.ccf):
-            if value is not None:
-                errors += [1 - value] if value >= NEARLY_CLONAL else []
-                highest = max(clone.ccf[sample] or 0 for clone in patient.clones)
-                errors += [(highest - value) / sqrt(2)] if highest > value else []
-    fitted = (PRIOR_WEIGHT * PRIOR_SD**2 + sum(e * e for e in errors)) / (
-        PRIOR_WEIGHT + len(errors)
-    )
+    errors = _evident_errors(patient)
+    squares = PRIOR_WEIGHT * PRIOR_SD**2 + sum(error * error for error in errors)
+    fitted = squares / (PRIOR_WEIGHT + len(errors))
 
-    members = defaultdict(list)
-    for variant in patient.variants:
-        members[variant.clone].append(variant)
-    telling = [
-        own for c in patient.clones if len(own := members[c.id]) > 1 or (own and own[0].alt_reads)
-    ]
+    telling = _telling_clones(patient)
+    if not telling:
+        return [sqrt(fitted)] * len(patient.samples)
     return [
-        sqrt(fitted + (fmean(_variance(own, sample) for own in telling) if telling else 0))
+        sqrt(fitted + fmean(_variance(variants, sample) for variants in telling))
         for sample in range(len(patient.samples))
     ]
 
 
+def _evident_errors(patient: Patient) -> list[float]:
+    errors = []
+    for trunk in (clone for clone in patient.clones if clone.trunk):
+        for sample, value in enumerate(trunk.ccf):
+            if value is None:
+                continue
+            if value >= NEARLY_CLONAL:
+                errors.append(1 - value)
+            highest = max(clone.ccf[sample] or 0 for clone in patient.clones)
+            if highest > value:
+                errors.append((highest - value) / sqrt(2))
+    return errors
+
+
+def _telling_clones(patient: Patient) -> list[list[Variant]]:
+    """The variants of each clone that shows its noise, by their spread or by read counts."""
+    members = defaultdict(list)
+    for variant in patient.variants:
+        members[variant.clone].append(variant)
+    clones = [members[clone.id] for clone in patient.clones if clone.id in members]
+    return [variants for variants in clones if len(variants) > 1 or variants[0].alt_reads]
+
+
 def widened(noise: Floats, excesses: Floats) -> Floats:
     """Adds the variance that a tree's violations (patient, clone, sample) show."""
-    squares, count = (excesses**2 / 2).sum(axis=(1, 2)), (excesses > 0).sum(axis=(1, 2))
+    squares = (excesses**2 / 2).sum(axis=(1, 2))
+    count = (excesses > 0).sum(axis=(1, 2))
     return np.asarray(np.sqrt(noise**2 + (squares / (PRIOR_WEIGHT + count))[:, None]))
 
 

@@ -85,6 +85,12 @@ def possible_edges(ccf: Floats) -> Bools:
     Place the clones from the largest down. Once the clone after x has a parent, all smaller ones
     can form a chain below it. So x→y is possible if that next clone is y's size, or fits in x
     beside y, or fits in the most room that any larger clone can have left.
+
+    The root, at 1, cannot hold both 0.6 and 0.5, so 0.5 is below 0.6 in every tree. Then 0.3 fits
+    in the root or in 0.5, but not in 0.6 beside 0.5:
+
+    >>> np.argwhere(possible_edges(np.array([1, 0.6, 0.5, 0.3]))).tolist()
+    [[0, 1], [0, 3], [1, 2], [2, 3]]
     """
     values = np.round(np.nan_to_num(ccf, nan=0, posinf=0), 10)
     lifted = values.max(axis=-1) + ABSENT

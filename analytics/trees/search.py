@@ -46,7 +46,28 @@ class Found(NamedTuple):
     more: bool  # other trees were cut
 
 
+class _CompleteTrees(NamedTuple):
+    """What one pass ends with: a patient's trees are adjacent, and best first."""
+
+    owner: Ints
+    parents: NDArray[np.int16]
+    score: Floats
+
+
 def best_trees(scoring: Scoring, keep: int) -> list[Found]:
+    """Each patient's `keep` best trees.
+
+    With CCFs 1, 0.6 and 0.3, the last clone fits below the second and beside it. Here every edge
+    has a factor of 1, but for 0.8 and 0.2 into that clone, and the CCFs add nothing:
+
+    >>> ccf = np.array([[[1.0], [0.6], [0.3]]])
+    >>> never = -np.inf
+    >>> edges = np.array([[[never, 0, np.log(0.2)], [never, never, np.log(0.8)], [never] * 3]])
+    >>> scoring = Scoring(edges, ccf, ccf, node=lambda slack, _: np.zeros(slack.shape[:-1]))
+    >>> (found,) = best_trees(scoring, keep=5)
+    >>> found.parents.tolist(), np.exp(found.log_scores).round(1).tolist(), found.proven
+    ([[-1, 0, 1], [-1, 0, 0]], [0.8, 0.2], True)
+    """
     patients, clones, samples = scoring.room.shape
     found: dict[int, Found] = {}
     floor = np.full(patients, -np.inf)
@@ -54,9 +75,9 @@ def best_trees(scoring: Scoring, keep: int) -> list[Found]:
     width = max(2 * keep, 32)
     cells = clones * samples * (clones if scoring.has_unknowns else 1)
     while len(pending):
-        step = max(1, CELLS_AT_ONCE // (width * cells))
-        for start in range(0, len(pending), step):
-            found |= _search(scoring, pending[start : start + step], keep, width, floor)
+        batch_size = max(1, CELLS_AT_ONCE // (width * cells))
+        for start in range(0, len(pending), batch_size):
+            found |= _search(scoring, pending[start : start + batch_size], keep, width, floor)
         width *= WIDENING
         if width * clones * cells > WORK_LIMIT:
             break
@@ -115,23 +136,37 @@ def _search(
         parents[:, child] = parent
         slack[each, parent] = new_slack[kept]
         node[each, parent] = new_node[kept]
-        node = fit[kept] if scoring.has_unknowns else node
+        if scoring.has_unknowns:
+            node = fit[kept]
         top = np.where(top == child, top[each, parent, None], top)
 
-    found = {}
     cut = np.arange(len(owner)) - np.searchsorted(owner, owner) >= keep
     order = np.lexsort((_total_depth(parents), -np.round(score, TIE_DECIMALS), cut, owner))
-    parents, score = parents[order], score[order]
-    starts, ends = (np.searchsorted(owner, patients, side) for side in ("left", "right"))
+    complete = _CompleteTrees(owner, parents[order], score[order])
+    return _best_of(complete, patients, keep, scoring.margin, floor, dropped)
+
+
+def _best_of(
+    complete: _CompleteTrees,
+    patients: Ints,
+    keep: int,
+    margin: float,
+    floor: Floats,
+    dropped: Floats,
+) -> dict[int, Found]:
+    """`dropped` is each patient's best bound among the partial trees that were let go."""
+    found = {}
+    starts = np.searchsorted(complete.owner, patients, "left")
+    ends = np.searchsorted(complete.owner, patients, "right")
     for patient, start, end in zip(patients.tolist(), starts.tolist(), ends.tolist(), strict=True):
-        scores = score[start : min(end, start + keep)]
+        scores = complete.score[start : min(end, start + keep)]
         if len(scores):
-            scores = scores[scores >= scores[0] - scoring.margin]
-            needed = scores[-1] if len(scores) == keep else scores[0] - scoring.margin
+            scores = scores[scores >= scores[0] - margin]
+            needed = scores[-1] if len(scores) == keep else scores[0] - margin
             floor[patient] = max(floor[patient], needed)
         proven = bool(dropped[patient] <= floor[patient] + 1e-8)
-        more = end - start > keep == len(scores)
-        trees = parents[start : start + len(scores)].astype(int)
+        more = len(scores) == keep and end - start > keep
+        trees = complete.parents[start : start + len(scores)].astype(int)
         found[patient] = Found(trees, scores, proven, more)
     return found
 
