@@ -49,7 +49,9 @@ def matches(patient, places, pattern):
 
 def chance(patient, pattern):
     choices = list(permutations(range(len(patient.relations.placed)), len(pattern.names)))
-    return Fraction(sum(matches(patient, own, pattern) for own in choices), max(1, len(choices)))
+    return Fraction(
+        sum(matches(patient, choice, pattern) for choice in choices), max(1, len(choices))
+    )
 
 
 def exact_tail(chances, support):
@@ -110,7 +112,7 @@ def test_the_tail_is_exact_however_small(count):
     supports = sorted({0, min(1, most), most // 4, most // 3, most // 2, max(0, most - 1), most})
     sums = [np.array(chances, dtype=float)] * len(supports)
     found = log_upper_tails(terms_of(sums), np.array(supports))
-    assert found == pytest.approx([exact_tail(chances, own) for own in supports], abs=1e-8)
+    assert found == pytest.approx([exact_tail(chances, support) for support in supports], abs=1e-8)
 
 
 @pytest.mark.parametrize("patients", [6_000, 35_000, 350_000])
@@ -142,7 +144,7 @@ def test_a_patients_chance_does_not_depend_on_the_others(monkeypatch):
     monkeypatch.setattr(placement, "WORK_LIMIT", 60)
     relations = [patient.relations.matrix for patient in random_cohort(0, 60)]
     pattern, everyone = parse_pattern("A > B, C > D").relations, Matrices(relations)
-    alone = [Matrices([own]).chances(pattern, [0])[0] for own in relations]
+    alone = [Matrices([matrix]).chances(pattern, [0])[0] for matrix in relations]
     assert everyone.chances(pattern, np.arange(60)).tolist() == alone
     assert everyone.estimated
 
@@ -150,7 +152,7 @@ def test_a_patients_chance_does_not_depend_on_the_others(monkeypatch):
 def test_a_tail_is_the_same_in_any_batch():
     rng = np.random.default_rng(0)
     sums = [rng.integers(0, 13, size) / 12 for size in rng.geometric(0.005, 300)]
-    supports = rng.integers([np.count_nonzero(own) + 1 for own in sums])
+    supports = rng.integers([np.count_nonzero(chances) + 1 for chances in sums])
     alone = [log_upper_tails(terms_of([sums[n]]), supports[[n]])[0] for n in range(len(sums))]
     assert log_upper_tails(terms_of(sums), supports).tolist() == alone
 
@@ -169,13 +171,16 @@ def test_mining_equals_enumeration(seed):
                 )
                 supporters[Pattern(names, matrix)].add(patient.patient)
     recurrent = {
-        p: own for p, own in supporters.items() if len(own) > 1 and "?" not in p.relations.matrix
+        p: patients
+        for p, patients in supporters.items()
+        if len(patients) > 1 and "?" not in p.relations.matrix
     }
     closed = {
         pattern
-        for pattern, own in recurrent.items()
+        for pattern, patients in recurrent.items()
         if not any(
-            set(pattern.names) < set(p.names) and own == other for p, other in recurrent.items()
+            set(pattern.names) < set(p.names) and patients == other
+            for p, other in recurrent.items()
         )
     }
     patterns, log_ps = mining.Miner(Cohort(cohort, {"s": "s"})).observed()

@@ -11,6 +11,8 @@ from evotrail.analytics.evidence.tally import Carriers, numbered_units
 from evotrail.model.relations import Order
 from evotrail.model.selection import Related
 
+_NOBODY = (np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64))
+
 
 class Cohort:
     def __init__(self, patients: list[Related], unit_of: dict[str, str]) -> None:
@@ -25,18 +27,19 @@ class Cohort:
             places = {name: place for place, name in enumerate(patient.relations.placed)}
             for name in patient.drivers:
                 found[name].append((row, places.get(name, -1)))
-        self._holders = {name: np.array(own).T for name, own in found.items()}
+        # For each driver: its carriers' rows, and its place in each one's matrix.
+        self._holders = {name: tuple(np.array(entries).T) for name, entries in found.items()}
 
     def carriers(self, names: Sequence[str]) -> Carriers:
-        holders = [self._holders.get(name, np.zeros((2, 0), dtype=np.int64)) for name in names]
-        rows = min((own[0] for own in holders), key=len)
-        for others, _ in holders:
-            rows = rows[is_among(rows, others)]
-        places = np.column_stack([own[1][np.searchsorted(own[0], rows)] for own in holders])
+        holders = [self._holders.get(name, _NOBODY) for name in names]
+        rows = min((held_by for held_by, _ in holders), key=len)
+        for held_by, _ in holders:
+            rows = rows[is_among(rows, held_by)]
+        places = [place[np.searchsorted(held_by, rows)] for held_by, place in holders]
         return Carriers(
             self.matrices,
             rows,
-            places,
+            np.column_stack(places),
             self._unit[rows],
             np.ones(len(rows), bool),
             self._single[rows],

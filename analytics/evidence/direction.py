@@ -41,36 +41,53 @@ def exact_interval(forward: Ints, backward: Ints) -> tuple[Floats, Floats]:
 
 
 def pool(forward: Ints, backward: Ints) -> Pooled:
-    """The median and 95% interval of a beta-binomial model's mean, under Jeffreys' prior."""
+    """The median and 95% interval of a beta-binomial model's mean, under Jeffreys' prior.
+
+    Two studies with 8 of 10 forward agree, so the share is near 0.8 and I² is 0. With 9 of 10 and
+    1 of 10, each is 4 off the 5 expected: Q = 2 × 4² / (10 × 0.25) = 12.8, and I² = 1 − 1 / Q:
+
+    >>> agreeing = pool(np.array([8, 8]), np.array([2, 2]))
+    >>> round(agreeing.share, 1), agreeing.heterogeneity
+    (0.8, 0)
+    >>> opposed = pool(np.array([9, 1]), np.array([1, 9]))
+    >>> round(opposed.share, 2), round(opposed.heterogeneity, 2)
+    (0.5, 0.92)
+    """
     informative = forward + backward > 0
     a, b = forward[informative], backward[informative]
     overall = float(a.sum() / (a + b).sum())
     if len(a) == 1:
-        return Pooled(overall, *(float(bound[0]) for bound in exact_interval(a, b)))
+        lows, highs = exact_interval(a, b)
+        return Pooled(overall, float(lows[0]), float(highs[0]))
 
+    share, low, high = _posterior_quantiles(a, b)
+    cochran_q = float(
+        ((a - overall * (a + b)) ** 2 / (a + b)).sum() / max(overall * (1 - overall), 1e-12)
+    )
+    freedom = len(a) - 1
+    heterogeneity = max(0, 1 - freedom / cochran_q) if cochran_q else 0
+    return Pooled(share, low, high, heterogeneity, float(chdtrc(freedom, cochran_q)))
+
+
+def _posterior_quantiles(a: Ints, b: Ints) -> list[float]:
+    """The mean's median and 95% bounds, on a grid of angles, where Jeffreys' prior is flat."""
     concentration = (4 / _SPREADS**2)[:, None, None]
     prior = np.log(_SPREADS / (1 + (_SPREADS / SPREAD_SCALE) ** 2))
-    constant = (gammaln(concentration) - gammaln(concentration + a + b)).sum(axis=2) + prior[
-        :, None
-    ]
+    normalisers = (gammaln(concentration) - gammaln(concentration + a + b)).sum(axis=2)
+    constant = normalisers + prior[:, None]
     start, end = 0.0, np.pi / 2
     for _ in range(2):  # the second pass looks closely where the first found the mass
-        edges = np.linspace(start, end, 61)
-        mean = np.sin((edges[1:] + edges[:-1]) / 2)[:, None] ** 2
+        grid = np.linspace(start, end, 61)
+        mean = np.sin((grid[1:] + grid[:-1]) / 2)[:, None] ** 2
         alpha, beta = mean * concentration, (1 - mean) * concentration
         fits = (gammaln(alpha + a) + gammaln(beta + b)).sum(axis=2) + constant
         fits -= len(a) * (gammaln(alpha) + gammaln(beta))[..., 0]
         mass = np.r_[0, np.exp(fits - fits.max()).sum(axis=0).cumsum()]
         first, last = np.searchsorted(mass / mass[-1], [1e-4, 1 - 1e-4])
-        start, end = edges[max(0, first - 2)], edges[min(60, last + 1)]
-    share, low, high = (
-        np.sin(np.interp([0.5, 0.025, 0.975], mass / mass[-1], edges)) ** 2
-    ).tolist()
-
-    q = float(((a - overall * (a + b)) ** 2 / (a + b)).sum() / max(overall * (1 - overall), 1e-12))
-    return Pooled(
-        share, low, high, max(0, 1 - (len(a) - 1) / q) if q else 0, float(chdtrc(len(a) - 1, q))
-    )
+        start, end = grid[max(0, first - 2)], grid[min(60, last + 1)]
+    angles = np.interp([0.5, 0.025, 0.975], mass / mass[-1], grid)
+    quantiles: list[float] = (np.sin(angles) ** 2).tolist()
+    return quantiles
 
 
 def weakest_without_one(forward: Ints, backward: Ints) -> tuple[int, float]:
@@ -79,14 +96,14 @@ def weakest_without_one(forward: Ints, backward: Ints) -> tuple[int, float]:
     return int(p.argmax()), float(p.max())
 
 
-def status(forward: Ints, backward: Ints, pairs_forward: Ints, pairs_backward: Ints) -> str:
-    """`pairs_*` are (order, study), for each order in the pattern by itself."""
-    if not len(pairs_forward):
+def status(forward: Ints, backward: Ints, orders_forward: Ints, orders_backward: Ints) -> str:
+    """`orders_*` are (order, study), for each order in the pattern by itself."""
+    if not len(orders_forward):
         return "no direction"
     if not (forward + backward).any():
         return "not informative"
-    agree = (sign_test(pairs_forward, pairs_backward) < SIGNIFICANT).any(axis=1)
-    oppose = (sign_test(pairs_backward, pairs_forward) < SIGNIFICANT).any(axis=1)
+    agree = (sign_test(orders_forward, orders_backward) < SIGNIFICANT).any(axis=1)
+    oppose = (sign_test(orders_backward, orders_forward) < SIGNIFICANT).any(axis=1)
     if (agree & oppose).any():
         return "conflicting"
     studies = int((sign_test(forward, backward) < SIGNIFICANT).sum())

@@ -36,60 +36,74 @@ class Forecast(NamedTuple):
 
 
 def leaves(patient: Related, remaining: Collection[int]) -> list[int]:
-    size = len(patient.relations.placed)
-    return [
-        a
-        for a in remaining
-        if all(patient.relations.matrix[a * size + b] != BEFORE for b in remaining)
-    ]
+    """Those of the remaining drivers that are before none of the others."""
+    at = patient.relations.at
+    found = []
+    for a in remaining:
+        for b in remaining:
+            if at(a, b) == BEFORE:
+                break
+        else:
+            found.append(a)
+    return found
 
 
 def learn(patients: list[Related], panels: Panels, also: Collection[str] = ()) -> Forecast:
     counts = Counter(name for patient in patients for name in patient.relations.placed)
     common = commonest(counts, MOST_ALTERATIONS)
     names = sorted({*common, *counts.keys() & also})
-    column = {name: position for position, name in enumerate(names)}
     rng = np.random.default_rng(0)
     placed = [patient for patient in patients if patient.relations.placed]
     chosen = [placed[row] for row in np.sort(rng.permutation(len(placed))[:MOST_PATIENTS])]
-    peelings = max(1, min(PEELINGS, MOST_PATIENTS // max(1, len(chosen))))
     assayed = matrix_of(chosen, panels, names).assayed
-
-    # Steps with the same alterations present and the same ones possible are one row.
-    steps: dict[tuple[bytes, bytes], Floats] = {}
-    for patient, known in zip(chosen, assayed, strict=True):
-        for present, closed, target in (s for _ in range(peelings) for s in _peel(patient, rng)):
-            if target in column:
-                has, possible = np.zeros(len(names), dtype=bool), known.copy()
-                has[[column[name] for name in present if name in column]] = True
-                possible[[column[name] for name in closed if name in column]] = False
-                key = (has.tobytes(), possible.tobytes())
-                steps.setdefault(key, np.zeros(len(names)))[column[target]] += 1 / peelings
-    states, options = (
-        np.frombuffer(b"".join(key[n] for key in steps), bool).reshape(-1, len(names))
-        for n in (0, 1)
-    )
+    present, possible, events = _choices(chosen, assayed, names, rng)
     with threadpool_limits(1):  # NumPy's and SciPy's threads would wait on each other
-        weights = fit(_features(states), options, np.array(list(steps.values())))
+        weights = fit(_features(present), possible, events)
     return Forecast(names, weights, len(chosen))
+
+
+def _choices(
+    patients: list[Related], assayed: Bools, names: list[str], rng: np.random.Generator
+) -> tuple[Bools, Bools, Floats]:
+    """As (state, alteration): what was present, what could come next, and how often each did."""
+    column = {name: position for position, name in enumerate(names)}
+    peelings = max(1, min(PEELINGS, MOST_PATIENTS // max(1, len(patients))))
+    # Moments with the same alterations present and the same ones possible are one state.
+    events: dict[tuple[bytes, bytes], Floats] = {}
+    for patient, known in zip(patients, assayed, strict=True):
+        for _ in range(peelings):
+            for present, closed, target in _peel(patient, rng):
+                if target not in column:
+                    continue
+                has = np.zeros(len(names), dtype=bool)
+                has[[column[name] for name in present if name in column]] = True
+                possible = known.copy()
+                possible[[column[name] for name in closed if name in column]] = False
+                state = (has.tobytes(), possible.tobytes())
+                events.setdefault(state, np.zeros(len(names)))[column[target]] += 1 / peelings
+
+    def stacked(rows: list[bytes]) -> Bools:
+        return np.frombuffer(b"".join(rows), bool).reshape(-1, len(names))
+
+    return (
+        stacked([has for has, _ in events]),
+        stacked([possible for _, possible in events]),
+        np.array(list(events.values())),
+    )
 
 
 def _peel(patient: Related, rng: np.random.Generator) -> Iterator[tuple[list[str], list[str], str]]:
     """Removes leaf clones in a random order. Yields what was present, what could not come, and
     what came. Drivers in the same clone, or of unknown order, are no evidence of what came next."""
-    names, size = patient.relations.placed, len(patient.relations.placed)
+    names, at = patient.relations.placed, patient.relations.at
     unplaced = sorted(set(patient.drivers).difference(names))
-    remaining = sorted(range(size), key=names.__getitem__)
+    remaining = sorted(range(len(names)), key=names.__getitem__)
     while ends := leaves(patient, remaining):
         leaf = ends[rng.integers(len(ends))]
-        clone = [a for a in ends if patient.relations.matrix[leaf * size + a] == SAME]
+        clone = [a for a in ends if at(leaf, a) == SAME]
         for a in clone:
             rest = [b for b in remaining if b != a]
-            present = [
-                names[b]
-                for b in rest
-                if patient.relations.matrix[a * size + b] not in (SAME, UNCERTAIN)
-            ]
+            present = [names[b] for b in rest if at(a, b) not in (SAME, UNCERTAIN)]
             yield present, [*unplaced, *(names[b] for b in rest)], names[a]
         remaining = [a for a in remaining if a not in clone]
 
@@ -101,16 +115,17 @@ def _features(present: Bools) -> Floats:
 
 
 def fit(features: Floats, possible: Bools, events: Floats) -> Floats:
-    """The most probable weights. `possible` and `events` are (step, alteration)."""
+    """The most probable weights. `possible` and `events` are (state, alteration)."""
     shape = (features.shape[1], events.shape[1])
     precision = np.r_[np.full(shape[0] - 1, EFFECT_SD**-2), BASE_SD**-2][:, None]
     observed, totals = features.T @ events, events.sum(axis=1)
     excluded = np.where(possible, 0, -np.inf)
     # Whitening each alteration's weights by their likely curvature lets the optimiser go straight.
-    curvatures = [
-        np.diag(precision[:, 0]) + (features[own > 0].T * own[own > 0]) @ features[own > 0]
-        for own in events.T
-    ]
+    curvatures = []
+    for times in events.T:
+        seen = times > 0
+        curvature = (features[seen].T * times[seen]) @ features[seen]
+        curvatures.append(np.diag(precision[:, 0]) + curvature)
     whitening = np.linalg.inv(np.linalg.cholesky(curvatures))
 
     def weights_of(flat: Floats) -> Floats:

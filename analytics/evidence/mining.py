@@ -1,12 +1,13 @@
 """Finds the complete patterns that recur, in a cohort and in its shuffles."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from evotrail.analytics.arrays import Floats, Ints, is_among
+from evotrail.analytics.arrays import Bools, Floats, Ints, is_among
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Codes
 from evotrail.analytics.evidence.significance import Test, Tester
@@ -18,7 +19,7 @@ SUBSETS_PER_PATIENT = 5_000  # of one size; a patient with more sits out that si
 FEWEST_PATIENTS = 2
 
 
-class _Level(NamedTuple):
+class _Recurrent(NamedTuple):
     """The recurrent patterns of one size. Sets are told apart by sums of random 64-bit numbers."""
 
     genes: Ints  # (pattern, member)
@@ -26,18 +27,41 @@ class _Level(NamedTuple):
     support: Ints
     supporters: Ints
 
+    def rows(self, kept: Bools) -> "_Recurrent":
+        return _Recurrent(
+            self.genes[kept], self.relations[kept], self.support[kept], self.supporters[kept]
+        )
+
 
 class Miner:
+    """Grows patterns by one driver at a time, from those that at least two patients show.
+
+    Two patients have A > B > C, and a third has only A > B. B > C and A > C are left out, as
+    A > B > C holds them in the same patients. Shuffled drivers would show A > B in each patient
+    with a chance of 1/2, and the chain with 1/6, so the p-values are 1/8 and 1/36:
+
+    >>> from types import SimpleNamespace
+    >>> from evotrail.model.relations import Relations
+    >>> def patient(names, matrix):
+    ...     relations = Relations(list(names), matrix)
+    ...     return SimpleNamespace(study="s", drivers=names, relations=relations, single_biopsy=0)
+    >>> chain = patient("ABC", "=>><=><<=")
+    >>> cohort = Cohort([chain, chain, patient("AB", "=><=")], {"s": "s"})
+    >>> patterns, log_ps = Miner(cohort).observed()
+    >>> list(map(str, patterns)), np.exp(-log_ps).round().tolist()
+    (['A > B', 'A > B > C'], [8.0, 36.0])
+    """
+
     def __init__(self, cohort: Cohort) -> None:
         self._matrices = cohort.matrices
         placed = [patient.relations.placed for patient in cohort.patients]
-        self._names = sorted({name for own in placed for name in own})
+        self._names = sorted({name for names in placed for name in names})
         number = {name: gene for gene, name in enumerate(self._names)}
         # An entry is one placed driver of one patient, and a patient's are in the order of genes.
         entries = [
             (row, number[name], place)
-            for row, own in enumerate(placed)
-            for name, place in sorted(zip(own, range(len(own)), strict=True))
+            for row, names in enumerate(placed)
+            for name, place in sorted(zip(names, range(len(names)), strict=True))
         ]
         self._patient, self._gene, self._place = np.array(entries, dtype=np.int64).reshape(-1, 3).T
         sizes = np.array(list(map(len, placed)), dtype=np.int64)
@@ -48,9 +72,8 @@ class Miner:
         self.limited = int((self._largest < np.minimum(sizes, limits.PATTERN_SIZE)).sum())
 
         rng = np.random.default_rng(0)
-        self._gene_keys, self._patient_keys = (
-            rng.integers(1 << 62, size=n) for n in (len(number), len(placed))
-        )
+        self._gene_keys = rng.integers(1 << 62, size=len(number))
+        self._patient_keys = rng.integers(1 << 62, size=len(placed))
         self._tester = Tester(self._matrices, self._patient, self._gene, largest)
 
     def observed(self) -> tuple[list[Pattern], Floats]:
@@ -74,34 +97,32 @@ class Miner:
     def _tests(self, place: Ints) -> list[Test]:
         tests: list[Test] = []
         for level in self._closed(place):
-            text, cells = level.relations.tobytes().decode(), level.genes.shape[1] ** 2
+            text = level.relations.tobytes().decode()
+            cells = level.genes.shape[1] ** 2
             relations = (text[first : first + cells] for first in range(0, len(text), cells))
             genes = map(tuple, level.genes.tolist())
             tests += zip(genes, relations, level.support.tolist(), strict=True)
         return tests
 
-    def _closed(self, place: Ints) -> Iterator[_Level]:
+    def _closed(self, place: Ints) -> Iterator[_Recurrent]:
         """Leaves out a pattern that a larger one with the same supporters holds."""
         levels = list(self._levels(place))
-        for level, larger in zip(levels, [*levels[1:], None], strict=False):
-            if larger is None:
-                yield level
-                continue
+        for level, larger in pairwise(levels):
             keys, larger_keys = self._gene_keys[level.genes], self._gene_keys[larger.genes]
+            # The key of each larger pattern with its supporters, less each one of its genes.
             within = (larger_keys.sum(axis=1) + larger.supporters)[:, None] - larger_keys
-            kept = ~is_among(keys.sum(axis=1) + level.supporters, np.sort(within, axis=None))
-            yield _Level(*(own[kept] for own in level))  # type: ignore[arg-type]
+            held = is_among(keys.sum(axis=1) + level.supporters, np.sort(within, axis=None))
+            yield level.rows(~held)
+        if levels:
+            yield levels[-1]
 
-    def _levels(self, place: Ints) -> Iterator[_Level]:
+    def _levels(self, place: Ints) -> Iterator[_Recurrent]:
         relation = self._matrices.relation
         members = np.arange(len(place))[:, None]  # (occurrence, member), as entries
         identity = self._gene_keys[self._gene]
         for size in range(2, limits.PATTERN_SIZE + 1):
-            last, patient = members[:, -1], self._patient[members[:, -1]]
-            further = (self._end[patient] - last - 1) * (self._largest[patient] >= size)
-            row = np.repeat(np.arange(len(last)), further)
-            added = last[row] + 1 + np.arange(len(row)) - (further.cumsum() - further)[row]
-            patient, members = patient[row], members[row]
+            row, added = self._extensions(members[:, -1], size)
+            patient, members = self._patient[added], members[row]
             found = relation(patient[:, None], place[members], place[added, None])
             identity = identity[row] * 6364136223846793005 + self._gene_keys[self._gene[added]]
             for column in found.T:
@@ -110,9 +131,8 @@ class Miner:
             _, pattern, support = np.unique(identity, return_inverse=True, return_counts=True)
             example = np.empty(len(support), dtype=np.int64)
             example[pattern] = np.arange(len(pattern))
-            recurrent = (support >= FEWEST_PATIENTS) & (found[example] != ord(UNCERTAIN)).all(
-                axis=1
-            )
+            certain = (found[example] != ord(UNCERTAIN)).all(axis=1)
+            recurrent = (support >= FEWEST_PATIENTS) & certain
             if not recurrent.any():
                 return
             supporters = np.zeros(len(support), dtype=np.int64)
@@ -122,7 +142,7 @@ class Miner:
             matrices = relation(
                 patient[example, None, None], places[:, :, None], places[:, None, :]
             )
-            yield _Level(
+            yield _Recurrent(
                 self._gene[members[example]],
                 matrices,
                 support[recurrent],
@@ -130,9 +150,17 @@ class Miner:
             )
             members, identity = members[recurrent[pattern]], identity[recurrent[pattern]]
 
+    def _extensions(self, last: Ints, size: int) -> tuple[Ints, Ints]:
+        """Each occurrence, by its row, with each of its patient's entries after its last."""
+        patient = self._patient[last]
+        further = np.where(self._largest[patient] >= size, self._end[patient] - last - 1, 0)
+        row = np.repeat(np.arange(len(last)), further)
+        first = further.cumsum() - further
+        return row, last[row] + 1 + np.arange(len(row)) - first[row]
+
 
 def _largest_pattern(drivers: int) -> int:
-    sizes = range(3, limits.PATTERN_SIZE + 1)
-    return next(
-        (size - 1 for size in sizes if comb(drivers, size) > SUBSETS_PER_PATIENT), sizes[-1]
-    )
+    for size in range(3, limits.PATTERN_SIZE + 1):
+        if comb(drivers, size) > SUBSETS_PER_PATIENT:
+            return size - 1
+    return limits.PATTERN_SIZE

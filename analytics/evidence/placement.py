@@ -35,10 +35,11 @@ class Matrices:
         for text, number in distinct.items():
             by_size[isqrt(len(text))].append((number, text))
         self._stacks = []
-        for size, own in by_size.items():
-            stack = codes("".join(text for _, text in own)).reshape(len(own), size, size).copy()
+        for size, alike in by_size.items():
+            cells = codes("".join(text for _, text in alike))
+            stack = cells.reshape(len(alike), size, size).copy()
             stack[:, range(size), range(size)] = 0  # a driver cannot be chosen twice
-            self._stacks.append((np.array([number for number, _ in own]), stack))
+            self._stacks.append((np.array([number for number, _ in alike]), stack))
 
     def relation(
         self, patients: NDArray[np.integer], a: NDArray[np.integer], b: NDArray[np.integer]
@@ -47,7 +48,15 @@ class Matrices:
         return np.asarray(self.cells[self.starts[matrix] + a * self.sizes[matrix] + b])
 
     def chances(self, pattern: str, patients: Ints) -> Floats:
-        """For each of these patients: the share of ordered choices of its drivers that match."""
+        """For each of these patients: the share of ordered choices of its drivers that match.
+
+        Three drivers give six ordered choices of two. In a chain, three of them are an order. In a
+        trunk with two branches, two are:
+
+        >>> matrices = Matrices(["=>>" + "<=>" + "<<=", "=>>" + "<=|" + "<|="])
+        >>> matrices.chances("=>" + "<=", np.array([0, 1])).round(2).tolist()
+        [0.5, 0.33]
+        """
         wanted = np.zeros(len(self.sizes), dtype=bool)
         wanted[self.of[patients]] = True
         return self.shares(shape_of(pattern), wanted).take(self.of[patients])
@@ -57,33 +66,47 @@ class Matrices:
         size = isqrt(len(shape))
         shares = np.zeros(len(self.sizes))
         for numbers, stack in self._stacks:
-            if stack.shape[1] >= size and (own := wanted[numbers]).any():
-                matches = self._matches(stack[own], shape, size)
-                shares[numbers[own]] = matches / perm(stack.shape[1], size)
+            drivers = stack.shape[1]
+            if drivers < size:
+                continue
+            chosen = wanted[numbers]
+            if chosen.any():
+                matches = self._matches(stack[chosen], shape, size)
+                shares[numbers[chosen]] = matches / perm(drivers, size)
         return np.minimum(shares, 1)
 
     def _matches(self, stack: Codes, pattern: str, size: int) -> Floats:
         count, drivers, _ = stack.shape
         matrix, first = np.divmod(np.arange(count * drivers), drivers)
         chosen, weight = [first], 1.0
+        room = WORK_LIMIT // drivers
         for place in range(1, size):
-            if (room := WORK_LIMIT // drivers) < len(matrix) and place > 1:
+            if place > 1 and len(matrix) > room:
                 if count > 1:  # a patient's chance must not depend on who else is here
                     parts = np.array_split(stack, min(count, 2 * len(matrix) // room))
-                    return np.concatenate([self._matches(own, pattern, size) for own in parts])
-                self.estimated, weight = True, weight * len(matrix) / room
+                    return np.concatenate([self._matches(part, pattern, size) for part in parts])
+                self.estimated = True
+                weight = weight * len(matrix) / room
                 kept = np.random.default_rng(0).choice(len(matrix), room, replace=False)
-                matrix, chosen = matrix[kept], [own[kept] for own in chosen]
+                matrix = matrix[kept]
+                chosen = [member[kept] for member in chosen]
             fits = np.ones((len(matrix), drivers), dtype=bool)
             for earlier, driver in enumerate(chosen):
-                wanted, row = pattern[earlier * size + place], stack[matrix, driver]
-                fits &= row > 0 if wanted == FREE else row == ord(wanted)
+                wanted = pattern[earlier * size + place]
+                row = stack[matrix, driver]
+                if wanted == FREE:
+                    fits &= row > 0
+                else:
+                    fits &= row == ord(wanted)
             if place < size - 1:
                 kept, driver = np.nonzero(fits)
-                matrix, chosen = matrix[kept], [*(own[kept] for own in chosen), driver]
+                matrix = matrix[kept]
+                chosen = [member[kept] for member in chosen] + [driver]
         matches = np.bincount(matrix, fits.sum(axis=1), count)
-        # A sample can miss a rare match, and a chance of 0 would call it impossible.
-        return np.asarray(np.maximum(matches, weight > 1) * weight)
+        if weight > 1:
+            # A sample can miss a rare match, and a chance of 0 would call it impossible.
+            matches = np.maximum(matches, 1)
+        return np.asarray(matches * weight)
 
 
 @lru_cache(100_000)

@@ -34,11 +34,17 @@ class Tester:
         new = defaultdict(list)
         for test in tests:
             if test not in self._log_ps:
-                new[test[1]].append(test)
+                _, shape, _ = test
+                new[shape].append(test)
         if new:
-            ordered = [test for own in new.values() for test in own]
-            terms = Terms(*map(np.concatenate, zip(*self._terms(new), strict=True)))
-            found = log_upper_tails(terms, np.array([support for *_, support in ordered]))
+            ordered = [test for alike in new.values() for test in alike]
+            batches = list(self._terms(new))
+            terms = Terms(
+                np.concatenate([batch.owner for batch in batches]),
+                np.concatenate([batch.chance for batch in batches]),
+                np.concatenate([batch.patients for batch in batches]),
+            )
+            found = log_upper_tails(terms, np.array([support for _, _, support in ordered]))
             self._log_ps.update(zip(ordered, found.round(9).tolist(), strict=True))
         return [self._log_ps[test] for test in tests]
 
@@ -47,15 +53,14 @@ class Tester:
         done = 0
         for shape, tests in by_shape.items():
             chances, of_matrix = self._distinct_chances(shape)
-            step = max(1, WORDS_AT_ONCE // max(self._holders.shape[1], len(chances)))
-            for first in range(0, len(tests), step):
-                genes = np.array([genes for genes, *_ in tests[first : first + step]])
+            batch_size = max(1, WORDS_AT_ONCE // max(self._holders.shape[1], len(chances)))
+            for first in range(0, len(tests), batch_size):
+                genes = np.array([genes for genes, *_ in tests[first : first + batch_size]])
                 pattern, patient = self._carriers(genes)
                 counts = np.bincount(pattern * len(chances) + of_matrix[self._matrices.of[patient]])
                 (cells,) = counts.nonzero()
-                yield Terms(
-                    done + cells // len(chances), chances[cells % len(chances)], counts[cells]
-                )
+                owner, chance = np.divmod(cells, len(chances))
+                yield Terms(done + owner, chances[chance], counts[cells])
                 done += len(genes)
 
     def _carriers(self, genes: Ints) -> tuple[Ints, Ints]:
@@ -76,8 +81,18 @@ class Tester:
 
 
 def adjusted(log_ps: Floats, shuffles: list[Floats]) -> tuple[Floats, Floats]:
-    """Westfall and Young's family-wise p-values, and the false discovery rate at each p."""
-    minima = np.sort([own.min(initial=1) for own in shuffles])
+    """Westfall and Young's family-wise p-values, and the false discovery rate at each p.
+
+    No shuffle of three reaches −5, so its family-wise p is (1 + 0) / (1 + 3). One reaches −2, which
+    gives 2/4. That is also how many patterns are expected there by chance, and two were found, so
+    the rate is 1/4:
+
+    >>> shuffles = [np.array([-3.0, -1]), np.array([-1.0]), np.array([])]
+    >>> family, rate = adjusted(np.array([-5.0, -2]), shuffles)
+    >>> family.tolist(), rate.tolist()
+    ([0.25, 0.5], [0.25, 0.25])
+    """
+    minima = np.sort([shuffle.min(initial=1) for shuffle in shuffles])
     family = (1 + np.searchsorted(minima, log_ps, "right")) / (1 + len(shuffles))
     ordered = np.sort(log_ps)
     below = np.searchsorted(np.sort(np.concatenate(shuffles)), ordered, "right")

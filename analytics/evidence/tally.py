@@ -1,6 +1,7 @@
 """Sorts a pattern's carriers by how their own relations stand to it."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ OUTCOMES = (
 )
 SUPPORTING, UNPLACED, REVERSE = range(3)
 _FAILURE = {SAME: 3, APART: 4, BEFORE: 5, AFTER: 5, UNCERTAIN: 6}
+_NO_FAILURE = len(OUTCOMES)  # after them all, so that any failure comes first
 
 
 class Carriers(NamedTuple):
@@ -42,27 +44,48 @@ class Tally(NamedTuple):
 
 
 def tally(pattern: Pattern, carriers: Carriers) -> Tally:
+    """Each carrier's outcome, and which way it has each of the pattern's orders.
+
+    Four carriers are asked for A > B. The first two have one matrix, but the second has A in its
+    later place. The third has both in one clone, and the fourth has not placed B:
+
+    >>> from evotrail.model.patterns import parse_pattern
+    >>> matrices = Matrices(["=><=", "=><=", "====", "="])
+    >>> places = np.array([[0, 1], [1, 0], [0, 1], [0, -1]])
+    >>> everyone = np.ones(4, bool)
+    >>> carriers = Carriers(matrices, np.arange(4), places, np.zeros(4, int), everyone, everyone)
+    >>> [OUTCOMES[outcome] for outcome in tally(parse_pattern("A > B"), carriers).outcome]
+    ['supporting', 'reverse', 'same_clone', 'unplaced']
+    """
     placed = np.asarray((carriers.places >= 0).all(axis=1))
     rows, places = carriers.rows[placed], carriers.places[placed]
-    worst = np.full(len(rows), len(OUTCOMES))
-    orders = sum(wanted == BEFORE for *_, wanted in pattern.fixed())
+    worst = np.full(len(rows), _NO_FAILURE)
+    fixed = pattern.fixed()
+    orders = sum(wanted == BEFORE for _, _, wanted in fixed)
     forward, backward = np.zeros((2, orders, len(placed)), dtype=bool)
-    for a, b, wanted in pattern.fixed():
+    order = orders  # the rows are filled from the last
+    for a, b, wanted in fixed:
         found = carriers.matrices.relation(rows, places[:, a], places[:, b])
-        failures = np.full(128, len(OUTCOMES))
-        for relation, failure in _FAILURE.items():
-            failures[ord(relation)] = len(OUTCOMES) if relation == wanted else failure
+        worst = np.minimum(worst, _failures(wanted)[found])
         if wanted == BEFORE:
-            failures[ord(AFTER)] = REVERSE
-            orders -= 1
-            forward[orders, placed], backward[orders, placed] = (
-                found == ord(BEFORE),
-                found == ord(AFTER),
-            )
-        worst = np.minimum(worst, failures[found])
+            order -= 1
+            forward[order, placed] = found == ord(BEFORE)
+            backward[order, placed] = found == ord(AFTER)
     outcome = np.full(len(placed), UNPLACED)
-    outcome[placed] = np.where(worst == len(OUTCOMES), SUPPORTING, worst)
+    outcome[placed] = np.where(worst == _NO_FAILURE, SUPPORTING, worst)
     return Tally(outcome, forward, backward)
+
+
+@cache
+def _failures(wanted: str) -> Ints:
+    """By a relation's character code, the outcome of finding it where `wanted` should be."""
+    failures = np.full(128, _NO_FAILURE)
+    for relation, failure in _FAILURE.items():
+        if relation != wanted:
+            failures[ord(relation)] = failure
+    if wanted == BEFORE:
+        failures[ord(AFTER)] = REVERSE
+    return failures
 
 
 def counts_by_unit(chosen: Bools, carriers: Carriers, units: Sequence[str]) -> Ints:
