@@ -9,12 +9,14 @@ from lifelines import CoxPHFitter, KaplanMeierFitter
 from lifelines.exceptions import ConvergenceError
 from lifelines.statistics import multivariate_logrank_test
 from lifelines.utils import concordance_index
+from scipy.stats import permutation_test
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.survival.cox import Cox, Outcomes
 
 FEWEST_EXPECTED = 5  # events in every group, for the chi-squared approximation to hold
-SHUFFLES = 9_999
+SHUFFLES = 9_999  # or every permutation, if there are no more than this
+CELLS_AT_ONCE = 50_000  # shuffles × patients
 
 
 class HazardRatio(NamedTuple):
@@ -34,7 +36,9 @@ def kaplan_meier(months: Floats, event: Bools) -> pd.DataFrame:
 
 
 def median_months(months: Floats, event: Bools) -> float | None:
-    median = KaplanMeierFitter().fit(months, event).median_survival_time_ if len(months) else np.inf
+    if not len(months):
+        return None
+    median = KaplanMeierFitter().fit(months, event).median_survival_time_
     return float(median) if np.isfinite(median) else None
 
 
@@ -43,18 +47,28 @@ def log_rank(groups: Ints, outcomes: Outcomes) -> tuple[float | None, str | None
     labels, member, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if len(labels) < 2 or not outcomes.event.any():
         return None, None
-    residuals = Cox(np.zeros((len(groups), 0)), outcomes).residuals()
     if sizes.min() * outcomes.event.mean() >= FEWEST_EXPECTED:
-        return float(
-            multivariate_logrank_test(outcomes.months, groups, outcomes.event).p_value
-        ), "log-rank"
+        test = multivariate_logrank_test(outcomes.months, groups, outcomes.event)
+        return float(test.p_value), "log-rank"
 
-    def statistic(scores: Floats) -> float:
-        return float((np.bincount(member, scores) ** 2 / sizes).sum())
+    in_group = np.eye(len(labels))[member]
 
-    rng, observed = np.random.default_rng(0), statistic(residuals) - 1e-9
-    beaten = sum(statistic(rng.permutation(residuals)) >= observed for _ in range(SHUFFLES))
-    return (1 + beaten) / (1 + SHUFFLES), "log-rank by permutation"
+    def statistic(residuals: Floats, axis: int) -> Floats:
+        totals = residuals @ in_group
+        # Rounding keeps equal sums equal, whatever the order of their terms.
+        return np.asarray(np.round((totals**2 / sizes).sum(axis=axis), 9))
+
+    test = permutation_test(
+        [Cox(np.zeros((len(groups), 0)), outcomes).residuals()],
+        statistic,
+        permutation_type="pairings",
+        vectorized=True,
+        n_resamples=SHUFFLES,
+        batch=max(1, CELLS_AT_ONCE // len(groups)),
+        alternative="greater",
+        random_state=np.random.default_rng(0),
+    )
+    return float(test.pvalue), "log-rank by permutation"
 
 
 def hazard_ratio(exposed: Bools, outcomes: Outcomes) -> HazardRatio:
@@ -81,10 +95,12 @@ def concordance(risk: Floats, outcomes: Outcomes) -> float | None:
     """Harrell's index within each stratum, weighted by events."""
     indices, weights = [], []
     for stratum in np.unique(outcomes.stratum):
-        own = outcomes.stratum == stratum
+        inside = outcomes.stratum == stratum
         try:
-            indices.append(concordance_index(outcomes.months[own], -risk[own], outcomes.event[own]))
-            weights.append(outcomes.event[own].sum())
+            indices.append(
+                concordance_index(outcomes.months[inside], -risk[inside], outcomes.event[inside])
+            )
+            weights.append(outcomes.event[inside].sum())
         except ZeroDivisionError:  # no pair of patients can be compared
             continue
     return float(np.average(indices, weights=weights)) if indices else None

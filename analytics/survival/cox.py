@@ -17,12 +17,26 @@ class Outcomes(NamedTuple):
 
 
 class Cox:
-    """Holds the patients from the latest time back, so that a risk set is a running sum."""
+    """Holds the patients from the latest time back, so that a risk set is a running sum.
+
+    Three patients die in turn, and only the first is exposed. If that doubles the hazard, the first
+    death was that patient's with a chance of 2/4, and the second the next one's with 1/2. With no
+    effect, the three would expect 1/3, 1/3 + 1/2 and 1/3 + 1/2 + 1 deaths:
+
+    >>> outcomes = Outcomes(np.array([1.0, 2, 3]), np.ones(3, bool), np.zeros(3, int))
+    >>> model = Cox(np.array([[1.0], [0], [0]]), outcomes)
+    >>> float(np.exp(model.log_likelihood(np.log([2]))).round(2))
+    0.25
+    >>> model.residuals().round(2).tolist()
+    [0.67, 0.17, -0.83]
+    """
 
     def __init__(self, x: Floats, outcomes: Outcomes) -> None:
         self.order = np.lexsort((-outcomes.months, outcomes.stratum))
         self.x = x[self.order]
-        months, self._event, stratum = (own[self.order] for own in outcomes)
+        months = outcomes.months[self.order]
+        stratum = outcomes.stratum[self.order]
+        self._event = outcomes.event[self.order]
         count = len(months)
         new_time = np.r_[True, (np.diff(months) != 0) | (np.diff(stratum) != 0)]
         self._time = new_time.cumsum() - 1  # each patient's distinct time
@@ -35,7 +49,8 @@ class Cox:
 
     def _at_risk(self, values: Floats) -> Floats:
         totals = np.add.reduceat(values, self._starts).cumsum(axis=0)
-        return np.asarray(totals - np.concatenate([totals[:1] * 0, totals])[self._first])
+        before = np.concatenate([np.zeros_like(totals[:1]), totals])
+        return np.asarray(totals - before[self._first])  # less the earlier strata
 
     def log_likelihood(self, coefficients: Floats) -> Floats:
         """For one vector of coefficients, or for a column of each."""
@@ -54,8 +69,9 @@ class Cox:
 
     def residuals(self) -> Floats:
         """Events less those expected with no covariate, in the order given."""
+        _, expected, _ = self._hazards(np.zeros(self.x.shape[1]))
         residuals = np.empty(self.count)
-        residuals[self.order] = self._event - self._hazards(np.zeros(self.x.shape[1]))[1]
+        residuals[self.order] = self._event - expected
         return residuals
 
     def derivatives(self, coefficients: Floats) -> tuple[Floats, Floats]:

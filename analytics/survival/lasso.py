@@ -17,7 +17,7 @@ from evotrail.analytics.survival.cox import Cox, Outcomes
 PENALTIES = 62
 RATIO = 0.0001 ** (1 / 99)  # glmnet's spacing
 FOLDS = 10
-NEWTON_STEPS = 30
+NEWTON_ROUNDS = 30
 CONVERGED = 1e-5
 
 
@@ -46,10 +46,10 @@ def cross_validated(x: Floats, outcomes: Outcomes, folds: Ints, need_any: bool =
         likelihood += whole.log_likelihood(fitted)
         likelihood -= Cox(x[training], outcomes.rows(training)).log_likelihood(fitted)
         risks[~training] = (x[~training] - x.mean(axis=0)) @ fitted
-    best = int(likelihood[need_any:].argmax()) + need_any
-    return Lasso(
-        float(penalties[best]), path(x, outcomes, penalties[: best + 1])[:, -1], risks[:, best]
-    )
+    first = 1 if need_any else 0  # the largest penalty keeps no covariate
+    best = first + int(likelihood[first:].argmax())
+    coefficients = path(x, outcomes, penalties[: best + 1])[:, -1]
+    return Lasso(float(penalties[best]), coefficients, risks[:, best])
 
 
 def path(x: Floats, outcomes: Outcomes, penalties: Floats) -> Floats:
@@ -71,19 +71,27 @@ def _minimise(model: Cox, penalty: float, current: Floats) -> Floats:
         return float(penalty * np.abs(coefficients).sum() - model.log_likelihood(coefficients))
 
     size = len(current)
-    for _ in range(NEWTON_STEPS):
+    for _ in range(NEWTON_ROUNDS):
         gradient, information = model.derivatives(current)
         information += 1e-8 * model.count * np.eye(size)  # steps may be collinear
         root = np.linalg.cholesky(information)
         target = np.linalg.solve(root, information @ current + gradient)
-        proposed = lasso_path(
-            root.T, target, alphas=[penalty / size], coef_init=current.copy(), precompute=False,
-            check_input=False, copy_X=False, tol=1e-9,
-        )[1][:, 0]  # fmt: skip
+        _, solutions, _ = lasso_path(
+            root.T,
+            target,
+            alphas=[penalty / size],
+            coef_init=current.copy(),
+            precompute=False,
+            check_input=False,
+            copy_X=False,
+            tol=1e-9,
+        )
+        proposed = solutions[:, 0]
         while np.abs(proposed - current).max() > 0.05 and objective(proposed) > objective(current):
             proposed = (proposed + current) / 2
-        moved, current = np.abs(proposed - current).max(), proposed
-        if moved**2 < CONVERGED / 10:  # the next step is of the order of this one squared
+        moved = np.abs(proposed - current).max()
+        current = proposed
+        if moved**2 < CONVERGED / 10:  # the next move is of the order of this one squared
             break
     return np.where(np.abs(current) > 1e-9, current, 0)
 

@@ -32,9 +32,8 @@ class Steps(NamedTuple):
     known: Bools  # patients who were assayed for all the steps
 
     def risk(self, model: RiskModel) -> Floats:
-        coefficients = dict(
-            zip(zip(model.step_from, model.step_to, strict=True), model.coefficients, strict=True)
-        )
+        steps = zip(model.step_from, model.step_to, strict=True)
+        coefficients = dict(zip(steps, model.coefficients, strict=True))
         return self.x @ [coefficients[step] for step in self.steps]
 
 
@@ -52,9 +51,8 @@ def outcomes_of(cases: Sequence[Case]) -> tuple[Outcomes, Bools]:
     usable = np.array([None not in case.values[:2] for case in cases], dtype=bool)
     months = np.array([case.values[0] or 0 for case in cases], dtype=float)
     event = np.array([bool(case.values[1]) for case in cases], dtype=bool)
-    return Outcomes(
-        months, event, np.unique([case.study for case in cases], return_inverse=True)[1]
-    ), usable
+    _, stratum = np.unique([case.study for case in cases], return_inverse=True)
+    return Outcomes(months, event, stratum), usable
 
 
 def learn(
@@ -77,14 +75,14 @@ def learn(
         f"at least {FEWEST_EVENTS} events are needed.",
     )
     p = permutation_p(x, outcomes, permutations, np.random.default_rng([seed, 0]))
-    earlier, later = map(list, zip(*measured.steps, strict=True))
+    earlier = [start for start, _ in measured.steps]
+    later = [end for _, end in measured.steps]
     model = RiskModel(
         endpoint, studies, seed, permutations, p, earlier, later, [0.0] * len(later), []
     )
     if p < SIGNIFICANT:
-        lasso = cross_validated(
-            x, outcomes, draw_folds(outcomes, np.random.default_rng([seed, 1])), need_any=True
-        )
+        folds = draw_folds(outcomes, np.random.default_rng([seed, 1]))
+        lasso = cross_validated(x, outcomes, folds, need_any=True)
         model.coefficients, model.penalty = lasso.coefficients.tolist(), lasso.penalty
         model.cuts = risk_cuts(x @ lasso.coefficients)
         model.concordance = concordance(lasso.out_of_fold, outcomes)
@@ -93,34 +91,38 @@ def learn(
 
 def groups_of(measured: Steps, model: RiskModel) -> Ints:
     """0 for a patient who was not assayed for all the steps."""
-    return risk_groups(measured.risk(model), model.cuts) * measured.known
+    return np.where(measured.known, risk_groups(measured.risk(model), model.cuts), 0)
 
 
 def signatures_of(model: RiskModel, x: Floats, groups: Ints, outcomes: Outcomes) -> list[Signature]:
     signatures = []
     for group in sorted(set(groups.tolist())):
-        own = groups == group
-        shares = x[own].mean(axis=0)
-        # The steps that this group has more of than the cohort, by their effect on its risk.
-        lift = (shares - x.mean(axis=0)) * np.abs(model.coefficients) * (shares >= COMMON)
-        marks = [
-            f"{model.step_from[step] or GERMLINE_LABEL} > {model.step_to[step]} {shares[step]:.0%} "
-            f"({model.coefficients[step]:+.2f})"
-            for step in np.argsort(-lift, kind="stable")[:3]
-            if lift[step] > 0
-        ]
-        description = (
-            ", ".join(marks) or "no step is typical" if model.cuts else "no prognostic signature"
-        )
-        months, event = outcomes.months[own], outcomes.event[own]
+        members = groups == group
+        shares = x[members].mean(axis=0)
+        months, event = outcomes.months[members], outcomes.event[members]
         signatures.append(
             Signature(
                 group,
-                int(own.sum()),
+                int(members.sum()),
                 int(event.sum()),
                 median_months(months, event),
                 shares.tolist(),
-                description,
+                _description(model, shares, x.mean(axis=0)),
             )
         )
     return signatures
+
+
+def _description(model: RiskModel, shares: Floats, cohort_shares: Floats) -> str:
+    """The steps that a group has more of than the cohort, by their effect on its risk."""
+    if not model.cuts:
+        return "no prognostic signature"
+    effect = (shares - cohort_shares) * np.abs(model.coefficients)
+    lift = np.where(shares >= COMMON, effect, 0)
+    marks = [
+        f"{model.step_from[step] or GERMLINE_LABEL} > {model.step_to[step]} {shares[step]:.0%} "
+        f"({model.coefficients[step]:+.2f})"
+        for step in np.argsort(-lift, kind="stable")[:3]
+        if lift[step] > 0
+    ]
+    return ", ".join(marks) or "no step is typical"

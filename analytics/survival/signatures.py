@@ -12,16 +12,17 @@ STRONG = np.log(4)  # a hazard ratio
 DECIMALS = 9  # patients with the same steps have the same risk, whatever the rounding
 
 
-def steps_of(genes: list[str], arcs: list[Edge]) -> list[Edge]:
-    children = {later for _, later in arcs}
-    return sorted([*((GERMLINE, gene) for gene in genes if gene not in children), *arcs])
+def steps_of(genes: list[str], edges: list[Edge]) -> list[Edge]:
+    children = {later for _, later in edges}
+    return sorted([*((GERMLINE, gene) for gene in genes if gene not in children), *edges])
 
 
 def step_matrix(genes: Matrix, steps: list[Edge]) -> Matrix:
     """A patient has a step if it has both of its ends."""
     column = {name: position for position, name in enumerate(genes.names)}
     ends = np.array([(column[a or b], column[b]) for a, b in steps], dtype=int).reshape(-1, 2)
-    carried, assayed = (np.asarray(own[:, ends].all(axis=2)) for own in genes[1:])
+    carried = np.asarray(genes.carried[:, ends].all(axis=2))
+    assayed = np.asarray(genes.assayed[:, ends].all(axis=2))
     return Matrix([f"{a}>{b}" for a, b in steps], carried, assayed)
 
 
@@ -35,20 +36,30 @@ def permutation_p(x: Floats, outcomes: Outcomes, shuffles: int, rng: np.random.G
     residuals = Cox(x, outcomes).residuals()
     observed = np.abs(residuals @ standardised).max()
     strata = [outcomes.stratum == stratum for stratum in np.unique(outcomes.stratum)]
-    step = max(1, CELLS_AT_ONCE // len(x))
+    # SciPy's permutation_test has no strata, and sorting its shuffles into them doubles the time.
+    batch_size = max(1, CELLS_AT_ONCE // len(x))
     beaten = 0
-    for done in range(0, shuffles, step):
-        rows = min(step, shuffles - done)
+    for done in range(0, shuffles, batch_size):
+        rows = min(batch_size, shuffles - done)
         scores = sum(
-            rng.permuted(np.tile(residuals[own], (rows, 1)), axis=1) @ standardised[own]
-            for own in strata
+            rng.permuted(np.tile(residuals[inside], (rows, 1)), axis=1) @ standardised[inside]
+            for inside in strata
         )
         beaten += int((np.abs(scores).max(axis=1) >= observed - 1e-9).sum())
     return (1 + beaten) / (1 + shuffles)
 
 
 def risk_cuts(risk: Floats) -> list[float]:
-    """The distinct quartiles (Tukey's hinges). A risk equal to a cut goes up."""
+    """The distinct quartiles (Tukey's hinges). A risk equal to a cut goes up.
+
+    Eight evenly spread risks are cut into pairs. Where most patients have no step, all three
+    quartiles are 0 and part nobody, so the cut is at the next risk up:
+
+    >>> risk_cuts(np.arange(8) / 4)
+    [0.375, 0.875, 1.375]
+    >>> risk_cuts(np.array([0, 0, 0, 0, 0, 0, 0, 0.5]))
+    [0.5]
+    """
     ordered = np.sort(np.round(risk, DECIMALS))
     half = (len(ordered) + 1) // 2
     low, middle, high = (
@@ -64,7 +75,9 @@ def risk_cuts(risk: Floats) -> list[float]:
     top = ordered[ordered >= found[-1]] if found else ordered
     gaps = np.diff(top, prepend=top[0])
     if gaps.max() > STRONG:
-        found = [*found[:1], *found[1:][-1:], float(top[gaps.argmax()])]
+        if len(found) > 2:
+            found = [found[0], found[-1]]  # so that there are four groups at most
+        found.append(float(top[gaps.argmax()]))
     return found
 
 
