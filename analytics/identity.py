@@ -1,11 +1,13 @@
 """Decides which patients of two studies are the same people."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from itertools import combinations
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evotrail.model.people import IMPLIED, Link, Record, Ruling
 
@@ -19,7 +21,8 @@ def same_people(
     first: list[Record], second: list[Record], rules: Iterable[Ruling] = ()
 ) -> dict[str, str]:
     """The equal ids that are one person, with the evidence. `first` is the earlier study by id."""
-    ours, theirs = ({record.id: record for record in study} for study in (first, second))
+    ours = {record.id: record for record in first}
+    theirs = {record.id: record for record in second}
     equal = sorted(ours.keys() & theirs.keys(), key=lambda name: (crc32(name.encode()), name))
     if not equal:
         return {}
@@ -35,9 +38,11 @@ def same_people(
             [(ours[name], theirs[name]) for name in equal], [*first, *second], refuted
         )
     for rule in sorted(rules, key=lambda rule: rule.patient is not None):
-        for name in equal if rule.patient is None else {rule.patient}.intersection(equal):
+        ruled = equal if rule.patient is None else {rule.patient}.intersection(equal)
+        for name in ruled:
             found.pop(name, None)
-            found |= {name: "the user's word"} if rule.same else {}
+            if rule.same:
+                found[name] = "the user's word"
     return found
 
 
@@ -46,29 +51,35 @@ def _agreement(
 ) -> tuple[float, float]:
     """Against shuffled ids: a p-value, and how far agreement rises towards 1 (NaN if untold)."""
     others = sorted(theirs.keys() - set(equal))[: COMPARED - len(equal)]
-    sides = [[_marks(ours[n]) for n in equal], [_marks(theirs[n]) for n in [*equal, *others]]]
+    our_marks = [_marks(ours[name]) for name in equal]
+    their_marks = [_marks(theirs[name]) for name in [*equal, *others]]
     # Only what both studies saw counts, as their assays may differ.
-    seen = [set().union(*side) for side in sides]
-    column = {mark: position for position, mark in enumerate(seen[0] & seen[1])}
+    we_saw, they_saw = set().union(*our_marks), set().union(*their_marks)
+    column = {mark: position for position, mark in enumerate(we_saw & they_saw)}
     if not column:
-        return 1.0, 0.0 if all(seen) else np.nan
-    a, b = (np.zeros((len(side), len(column)), dtype=np.float32) for side in sides)
-    for matrix, side in zip((a, b), sides, strict=True):
-        for row, marks in enumerate(side):
-            matrix[row, [column[mark] for mark in marks if mark in column]] = 1
+        return 1.0, (0.0 if we_saw and they_saw else np.nan)
+    a, b = _mark_matrix(our_marks, column), _mark_matrix(their_marks, column)
     shared = a @ b.T
-    similarity = shared / np.maximum(a.sum(axis=1)[:, None] + b.sum(axis=1) - shared, 1)
-    similarity = similarity[informative := a.any(axis=1)]
-    own = similarity[np.arange(len(similarity)), np.flatnonzero(informative)]
-    gain = float((own.mean() - similarity.mean()) / max(1 - similarity.mean(), 1e-9))
+    either = a.sum(axis=1)[:, None] + b.sum(axis=1) - shared
+    informative = a.any(axis=1)
+    similarity = (shared / np.maximum(either, 1))[informative]
+    to_namesake = similarity[np.arange(len(similarity)), np.flatnonzero(informative)]
+    gain = float((to_namesake.mean() - similarity.mean()) / max(1 - similarity.mean(), 1e-9))
     if gain <= FAR_BETTER:
         return 1.0, gain
 
     from scipy.special import gammaincc  # slow to import, and most loads never come here
 
     # Fisher's combination of each id's rank among the shuffles.
-    evidence = -np.log((similarity >= own[:, None]).mean(axis=1)).sum()
-    return float(gammaincc(len(own), evidence)), gain
+    evidence = -np.log((similarity >= to_namesake[:, None]).mean(axis=1)).sum()
+    return float(gammaincc(len(to_namesake), evidence)), gain
+
+
+def _mark_matrix(patients: list[set[object]], column: dict[object, int]) -> NDArray[np.float32]:
+    matrix = np.zeros((len(patients), len(column)), dtype=np.float32)
+    for row, marks in enumerate(patients):
+        matrix[row, [column[mark] for mark in marks if mark in column]] = 1
+    return matrix
 
 
 def _marks(record: Record) -> set[object]:
@@ -86,9 +97,9 @@ def _one_by_one(
         private = sum(variants[mark] == 2 for mark in shared)
         # Hotspots can coincide, so one or two need the rest of the variants to agree as well.
         mostly = 2 * len(shared) >= len({*a.fingerprint, *b.fingerprint})
-        conflict = (a.fingerprint and b.fingerprint and not shared) or (
-            a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)
-        )
+        variants_differ = a.fingerprint and b.fingerprint and not shared
+        drivers_differ = a.drivers and b.drivers and set(a.drivers).isdisjoint(b.drivers)
+        conflict = variants_differ or drivers_differ
         common = [name for name in set(a.samples).intersection(b.samples) if samples[name] == 2]
         if private > 2 or (private and mostly and (len(shared) > 1 or not ids_refuted)):
             found[a.id] = "a variant that no one else has"
@@ -107,22 +118,25 @@ def _is_barcode(sample: str, patient: str, ids_refuted: bool) -> bool:
 
 def link_people(direct: list[Link], records: dict[tuple[str, str], Record]) -> list[Link]:
     """Joins every two records of one person, from the one that yields to the one that counts."""
-    evidence = {
-        (link.patient, frozenset((link.study, link.other))): link.evidence for link in direct
-    }
-    people: dict[str, list[set[str]]] = defaultdict(list)
-    for name, pair in evidence:
-        joined = set(pair).union(*(own for own in people[name] if own & pair))
-        people[name] = [own for own in people[name] if not own & pair] + [joined]
+    if not direct:
+        return []
+
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import, and most loads have no link
+
+    evidence = {}
+    people = DisjointSet()
+    for link in direct:
+        evidence[link.patient, frozenset((link.study, link.other))] = link.evidence
+        one, other = (link.patient, link.study), (link.patient, link.other)
+        people.add(one)
+        people.add(other)
+        people.merge(one, other)
     links = []
-    for name, persons in sorted(people.items()):
-        for studies in persons:
-            ranked = sorted(studies, key=lambda study: records[study, name].preference())
-            links += [
-                Link(
-                    name, later, earlier, evidence.get((name, frozenset((earlier, later))), IMPLIED)
-                )
-                for position, earlier in enumerate(ranked)
-                for later in ranked[position + 1 :]
-            ]
+    for person in sorted(people.subsets(), key=min):
+        name, _ = min(person)
+        studies = [study for _, study in person]
+        studies.sort(key=lambda study: records[study, name].preference())
+        for earlier, later in combinations(studies, 2):
+            reason = evidence.get((name, frozenset((earlier, later))), IMPLIED)
+            links.append(Link(name, later, earlier, reason))
     return links
