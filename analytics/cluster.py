@@ -24,7 +24,10 @@ class Cluster:
         self._await_worker()
         ours = version("evotrail")
         theirs = client.run(version, "evotrail", on_error="return").values()
-        require(all(own == ours for own in theirs), f"Every Dask worker needs evotrail {ours}.")
+        require(
+            all(installed == ours for installed in theirs),
+            f"Every Dask worker needs evotrail {ours}.",
+        )
         self.size = max(1, sum(client.nthreads().values()))
 
     def spread(self, work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:

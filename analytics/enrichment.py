@@ -25,11 +25,9 @@ def enrichment(groups: Ints, labels: Sequence[Any]) -> pd.DataFrame:
     rows = []
     for group in counts.index:
         for label in counts.columns:
-            both, size, labelled = (
-                counts[label][group],
-                counts.loc[group].sum(),
-                counts[label].sum(),
-            )
+            both = counts[label][group]
+            size = counts.loc[group].sum()
+            labelled = counts[label].sum()
             table = [[both, size - both], [labelled - both, known.sum() - size - labelled + both]]
             odds = odds_ratio(table)
             p = fisher_exact(table, alternative="greater").pvalue

@@ -30,8 +30,8 @@ def matrix_of(patients: Sequence[Genotype | Related], panels: Panels, names: lis
     column = {name: position for position, name in enumerate(names)}
 
     @cache
-    def covered(study: str, own: tuple[str, ...]) -> list[int]:
-        return [column[n] for panel in own for n in panels[study, panel] if n in column]
+    def covered(study: str, panel_names: tuple[str, ...]) -> list[int]:
+        return [column[n] for panel in panel_names for n in panels[study, panel] if n in column]
 
     carried = np.zeros((len(patients), len(names)), dtype=bool)
     assayed = carried.copy()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
@@ -37,8 +38,8 @@ def run_rounds(
         if workers == Workers() and (time.perf_counter() - start) * (rounds - 2) < WORTH_WORKERS:
             pool = _Processes(1)
         progress.update(len(results))
-        size = max(1, -(-(rounds - 2) // (pool.size * BATCHES_PER_WORKER)))
-        batches = [seeds[first : first + size] for first in range(2, rounds, size)]
+        batch_size = max(1, ceil((rounds - 2) / (pool.size * BATCHES_PER_WORKER)))
+        batches = [seeds[first : first + batch_size] for first in range(2, rounds, batch_size)]
         for batch in pool.spread(partial(_run, one_round), batches):
             results += batch
             progress.update(len(batch))
@@ -76,7 +77,8 @@ def _pool(workers: Workers) -> AbstractContextManager[_Processes | cluster.Clust
 
 def _progress(total: int, label: str, items: Iterator[T] | None = None) -> "tqdm[T]":
     in_worker = multiprocessing.parent_process() is not None
-    return tqdm(items, total=total, desc=label, leave=False, disable=in_worker or None, delay=0.5)
+    disable = True if in_worker else None  # None shows it on a terminal only
+    return tqdm(items, total=total, desc=label, leave=False, disable=disable, delay=0.5)
 
 
 def _run(one_round: Round[T], seeds: list[np.random.SeedSequence]) -> list[T]:

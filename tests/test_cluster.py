@@ -18,7 +18,10 @@ from evotrail.model.workers import Workers
 @pytest.fixture(scope="module")
 def client():
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as own, Client(own) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local,
+        Client(local) as client,
+    ):
         yield client
 
 

@@ -7,14 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from evotrail.analytics.simulate.progression import gene_names
+from evotrail.model.choices import CcfError, choose
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, Edge
 from evotrail.model.study import Patient, Sample, Variant
 
 MOST_DRIVERS_IN_A_PATIENT = 6
-# What spoils the CCFs: Gaussian noise alone; binomial reads instead; or that noise and a purity
-# that is off by up to a quarter, or one clone that takes another's value in one sample.
-ERRORS = ("gaussian", "reads", "purity", "misassigned")
+ERRORS = tuple(error.value for error in CcfError)
 DEPTH = 200
 MISASSIGNED = 0.3  # share of patients
 ATTEMPTS = 500  # at a patient that is as ambiguous as asked
@@ -30,18 +29,17 @@ class Design:
     same_clone: float = 0.0  # share of drivers that arise in their parent's clone
     passengers: int = 0  # in each clone
     ambiguous: float | None = None  # share of patients whose true CCFs fit several trees
-    error: str = "gaussian"
+    error: str = CcfError.GAUSSIAN
 
     def __post_init__(self) -> None:
         require(2 <= self.drivers <= 1000, "--drivers must be from 2 to 1,000.")
         require(1 <= self.subtypes <= self.drivers, "--subtypes must be from 1 to --drivers.")
         require(1 <= self.max_samples <= 100, "--max-samples must be from 1 to 100.")
         require(0 <= self.passengers <= 10_000, "--passengers must be from 0 to 10,000.")
-        require(self.error in ERRORS, f"--error must be {', '.join(ERRORS)}.")
+        object.__setattr__(self, "error", choose(CcfError, self.error, "--error").value)
         for name in ("noise", "off_tree", "same_clone", "ambiguous"):
-            require(
-                0 <= (getattr(self, name) or 0) <= 1, f"--{name.replace('_', '-')} must be 0 to 1."
-            )
+            share = getattr(self, name) or 0
+            require(0 <= share <= 1, f"--{name.replace('_', '-')} must be 0 to 1.")
 
 
 class Tumour(NamedTuple):
@@ -139,14 +137,14 @@ def _measured(
 ) -> list[tuple[float, ...]]:
     columns = []
     for true in zip(*ccfs, strict=True):
-        if design.error == "reads":
+        if design.error == CcfError.READS:
             vaf = rng.uniform(0.3, 0.9) / 2  # of a clonal mutation
             column = [sum(rng.random() < v * vaf for _ in range(DEPTH)) / DEPTH / vaf for v in true]
         else:
-            scale = rng.uniform(0.75, 1.25) if design.error == "purity" else 1
+            scale = rng.uniform(0.75, 1.25) if design.error == CcfError.PURITY else 1
             column = [rng.gauss(value * scale, design.noise) for value in true]
         columns.append([round(min(1.0, max(0.0, value)), 4) for value in column])
-    if design.error == "misassigned" and len(ccfs) > 2 and rng.random() < MISASSIGNED:
+    if design.error == CcfError.MISASSIGNED and len(ccfs) > 2 and rng.random() < MISASSIGNED:
         column = rng.choice(columns)
         wrong, other = rng.sample(range(1, len(ccfs)), 2)
         column[wrong] = column[other]
