@@ -173,7 +173,7 @@ def test_mining_equals_enumeration(seed):
     recurrent = {
         p: patients
         for p, patients in supporters.items()
-        if len(patients) > 1 and "?" not in p.relations.matrix
+        if len(patients) > 1 and "?" not in p.relations
     }
     closed = {
         pattern
