@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # What a spreadsheet would run as a formula. Chromosome arms such as -8p are harmless.
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\dXY]+[pq]?[\d.]*$)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LONGEST_RULE = 40  # dashes under a heading
 
 
 class Output(StrEnum):
@@ -62,18 +63,24 @@ def _for_reading(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_for_reading, value))}]"
     if isinstance(value, dict):
-        pairs = (f"{_for_reading(key)}: {_for_reading(item)}" for key, item in value.items())
-        return f"{{{', '.join(pairs)}}}"
+        entries = (f"{_for_reading(key)}: {_for_reading(item)}" for key, item in value.items())
+        return f"{{{', '.join(entries)}}}"
     return "" if value is None else json.dumps(value)
 
 
 def _print_aligned(header: list[str], rows: list[list[Any]]) -> None:
+    # Rich only measures the cells: its Table takes about a second for 2,000 rows.
+    from rich.cells import cell_len
+
     columns = []
     for name, *values in zip(header, *rows, strict=True):
         cells = list(map(_for_reading, [name, *values]))
-        width = max(map(len, cells))
-        cells.insert(1, "-" * min(width, 40))
-        numeric = values and set(map(type, values)) <= {int, float, type(None)}
-        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
-    for line in zip(*columns, strict=True):
-        print("  ".join(line).rstrip())
+        widths = {cell: cell_len(cell) for cell in set(cells)}
+        widest = max(widths.values())
+        numeric = bool(values) and set(map(type, values)) <= {int, float, type(None)}
+        justify = str.rjust if numeric else str.ljust
+        # Python pads by characters, and a character may fill two places on the screen, or none.
+        column = [justify(cell, len(cell) + widest - widths[cell]) for cell in cells]
+        column.insert(1, justify("-" * min(widest, _LONGEST_RULE), widest))
+        columns.append(column)
+    sys.stdout.writelines("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
