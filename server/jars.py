@@ -30,6 +30,8 @@ def installed_jars() -> list[Path]:
 
 def _download(hashes: dict[str, str], folder: Path) -> None:
     import pooch
+
+    # jgo is here for this address alone, so that our source names no package registry's host.
     from jgo.constants import MAVEN_CENTRAL_URL
 
     repository = os.environ.get("EVOTRAIL_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
