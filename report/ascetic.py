@@ -1,12 +1,13 @@
 """The figures of an ASCETIC run."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
@@ -19,8 +20,16 @@ LABELLED_ARCS = 24
 
 class Curve(NamedTuple):
     estimate: pd.DataFrame  # months, survival, low, high
-    months: "np.typing.NDArray[np.float64]"  # each patient's time
-    event: "np.typing.NDArray[np.bool_]"
+    months: NDArray[np.float64]  # each patient's time
+    event: NDArray[np.bool_]
+
+    def at_risk(self, times: Sequence[float]) -> list[int]:
+        """For each time, the patients whose own time is that or later."""
+        # Not `add_at_risk_counts`, which counts just after a time, or at the last event before it.
+        from lifelines.utils import survival_table_from_events  # slow to import
+
+        counts = survival_table_from_events(self.months, self.event)["at_risk"]
+        return [int(count) for count in counts.reindex(times, method="bfill", fill_value=0)]
 
 
 def risk_colour(group: int, groups: int) -> str:
@@ -137,8 +146,8 @@ def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure
         )
         censored = estimate[estimate["months"].isin(curve.months[~curve.event])]
         axes.plot(censored["months"], censored["survival"], "|", color=colour, ms=3, mew=0.5)
-        for tick in ticks:
-            below.text(tick, row, f"{(curve.months >= tick).sum():,}", ha="center", va="center")
+        for tick, count in zip(ticks, curve.at_risk(ticks), strict=True):
+            below.text(tick, row, f"{count:,}", ha="center", va="center")
     axes.set(
         ylim=(0, 1.02),
         xlim=(-0.05 * longest, 1.05 * longest),

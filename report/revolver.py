@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from evotrail.model.errors import plural
 from evotrail.model.names import GERMLINE_LABEL, commonest
 from evotrail.report import theme
-from evotrail.report.canvas import Canvas, message, short, width_of
+from evotrail.report.canvas import Canvas, Point, message, short, width_of
 from evotrail.report.graphs import Arrow, Node, draw_graph
 
 ROWS = 25
@@ -96,32 +97,42 @@ def _rows_of(counts: Counter[Any]) -> dict[Any, int]:
     return {key: row for row, key in enumerate(commonest(counts, ROWS))}
 
 
-def _dendrogram(canvas: Canvas, merges: np.typing.NDArray[np.float64], width: float) -> list[int]:
+def _dendrogram(canvas: Canvas, merges: NDArray[np.float64], width: float) -> list[int]:
     """Returns the leaves from left to right."""
-    leaves = len(merges) + 1
-    order, waiting = [], [2 * leaves - 2]
-    while waiting:
-        node = waiting.pop()
-        if node < leaves:
-            order.append(node)
-        else:
-            waiting += merges[node - leaves, 1::-1].astype(int).tolist()
-    tallest = max(merges[:, 2].max(initial=0), 1e-9)
-    points = [
-        ((place + 0.5) * width / leaves, float(DENDROGRAM_HEIGHT)) for place in np.argsort(order)
-    ]
-    lines = []
-    for a, b, height in merges.tolist():
-        (xa, ya), (xb, yb), y = (
-            points[int(a)],
-            points[int(b)],
-            DENDROGRAM_HEIGHT * (1 - height / tallest),
-        )
-        lines.append([(xa, ya), (xa, y), (xb, y), (xb, yb)])
-        points.append(((xa + xb) / 2, y))
-    canvas.lines(lines, theme.INK, 0.6 if leaves < 300 else 0.3)
+    order, brackets = dendrogram_layout(merges)
+    across = width / len(order)
+    up = DENDROGRAM_HEIGHT / max(merges[:, 2].max(initial=0), 1e-9)
+    lines = [[(x * across, DENDROGRAM_HEIGHT - y * up) for x, y in bracket] for bracket in brackets]
+    canvas.lines(lines, theme.INK, 0.6 if len(order) < 300 else 0.3)
     canvas.text(-4, DENDROGRAM_HEIGHT / 2, "Ward's linkage", "right", color=theme.MUTED)
     return order
+
+
+def dendrogram_layout(merges: NDArray[np.float64]) -> tuple[list[int], list[list[Point]]]:
+    """The leaves from left to right, each one unit wide, and the corners of each merge's bracket.
+
+    Leaves 0 and 2 merge at height 1 into node 3, which leaf 1 joins at height 4:
+
+    >>> order, brackets = dendrogram_layout(np.array([[0.0, 2, 1], [1, 3, 4]]))
+    >>> order
+    [1, 0, 2]
+    >>> brackets[1]
+    [(0.5, 0.0), (0.5, 4.0), (2.0, 4.0), (2.0, 1.0)]
+    """
+    # Not SciPy's `dendrogram`, which recurses: patients who are alike nest thousands deep.
+    from scipy.cluster.hierarchy import leaves_list  # slow to import
+
+    if not len(merges):
+        return [0], []
+    sizes = np.zeros(len(merges))  # a linkage has this column, but the order does not rest on it
+    order = leaves_list(np.column_stack([merges, sizes])).tolist()
+    tops = [(place + 0.5, 0.0) for place in np.argsort(order).tolist()]
+    brackets = []
+    for first, second, height in merges.tolist():
+        left, right = tops[int(first)], tops[int(second)]
+        brackets.append([left, (left[0], height), (right[0], height), right])
+        tops.append(((left[0] + right[0]) / 2, height))
+    return order, brackets
 
 
 def _stability(
