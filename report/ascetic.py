@@ -13,9 +13,9 @@ from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
 from evotrail.report.graphs import Arrow, Node, draw_graph
 
-MOST_ARCS = 50
+MOST_EDGES = 50
 MOST_STEPS = 30
-LABELLED_ARCS = 24
+LABELLED_EDGES = 24
 
 
 class Curve(NamedTuple):
@@ -38,27 +38,20 @@ def risk_colour(group: int, groups: int) -> str:
 
 @theme.themed()
 def network(ranking: pd.DataFrame, edges: pd.DataFrame) -> Figure:
-    """A row for each rank. An arc's width, and its label, is its confidence."""
-    shown = edges.head(MOST_ARCS)
+    """A row for each rank. An edge's width, and its label, is its confidence."""
+    shown = edges.head(MOST_EDGES)
     if shown.empty:
-        return message("The network has no arc.")
+        return message("The network has no edge.")
     linked = ranking[ranking["alteration"].isin([*shown["from"], *shown["to"]])]
     ranks = sorted(set(linked["rank"]))
     nodes: dict[Hashable, Node] = {
         name: Node(f"{short(name)}\n{patients:,}", layer=ranks.index(rank))
         for name, rank, patients in linked[["alteration", "rank", "patients"]].values
     }
+    labelled = len(shown) <= LABELLED_EDGES
     arrows = [
-        Arrow(a, b)
-        if pd.isna(share)
-        else Arrow(
-            a,
-            b,
-            f"{share:.2f}" * (len(shown) <= LABELLED_ARCS),
-            0.4 + 2 * share,
-            colour=theme.STRONG if share >= 0.5 else theme.LIGHT,
-        )
-        for a, b, share in shown[["from", "to", "confidence"]].values
+        _arrow(start, end, confidence, labelled)
+        for start, end, confidence in shown[["from", "to", "confidence"]].values
     ]
     canvas = Canvas()
     middles = draw_graph(canvas, 0, 0, nodes, arrows)[1]
@@ -71,6 +64,14 @@ def network(ranking: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     return canvas.finish()
 
 
+def _arrow(start: str, end: str, confidence: float, labelled: bool) -> Arrow:
+    if pd.isna(confidence):
+        return Arrow(start, end)
+    label = f"{confidence:.2f}" if labelled else ""
+    colour = theme.STRONG if confidence >= 0.5 else theme.LIGHT
+    return Arrow(start, end, label, 0.4 + 2 * confidence, colour=colour)
+
+
 @theme.themed()
 def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
     """Each step's coefficient, and its prevalence in each group."""
@@ -78,10 +79,11 @@ def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
     if weighted.empty:
         return message("No prognostic signature.")
     table = weighted.pivot_table("prevalence", ["coefficient", "from", "to"], "group")
-    table = table.iloc[
-        np.argsort(-np.abs(table.index.get_level_values(0)))[:MOST_STEPS]
-    ].sort_index(ascending=False)
-    canvas, half, bar = Canvas(), 60, 52
+    strongest = np.argsort(-np.abs(table.index.get_level_values(0)))[:MOST_STEPS]
+    table = table.iloc[strongest].sort_index(ascending=False)
+    canvas = Canvas()
+    half = 60  # of the coefficients' axis
+    bar = 52  # the width of a prevalence of 100%
     largest = max(abs(key[0]) for key in table.index)
     left = 2 * half + 50
     canvas.text(half, -14, "log hazard ratio", "center", color=theme.MUTED)
@@ -95,7 +97,8 @@ def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
     for row, ((coefficient, a, b), shares) in enumerate(
         zip(table.index, table.values, strict=True)
     ):
-        y, length = 14 * row, half * coefficient / largest
+        y = 14 * row
+        length = half * coefficient / largest
         canvas.text(-4, y + 5, f"{short(a)} → {short(b)}", "right")
         canvas.box(
             half + min(0, length),
@@ -127,7 +130,8 @@ def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure
         if 0 <= tick <= longest
     ]
     for row, (group, curve) in enumerate(curves.items()):
-        colour, estimate = risk_colour(row + 1, len(curves)), curve.estimate
+        colour = risk_colour(row + 1, len(curves))
+        estimate = curve.estimate
         axes.step(
             estimate["months"],
             estimate["survival"],

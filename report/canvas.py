@@ -28,10 +28,9 @@ _SHIFT = {"left": 0, "top": 0, "center": 0.5, "right": 1, "bottom": 1}
 @cache
 def _letter_width(letter: str) -> float:
     font = FontProperties(family="DejaVu Sans", size=100)
-    return (
-        float(text_to_path.get_text_width_height_descent(f"|{letter}|", font, False)[0] - 67.4)
-        / 100
-    )
+    # Between two bars, 67.4 wide together, so that the space beside the letter counts too.
+    width, _, _ = text_to_path.get_text_width_height_descent(f"|{letter}|", font, False)
+    return float(width - 67.4) / 100
 
 
 def width_of(text: str, size: float = SIZE) -> float:
@@ -68,10 +67,9 @@ class Canvas:
         size: float = SIZE,
         **style: Any,
     ) -> None:
-        width, height = (
-            width_of(text, size) * (1.15 if style.get("weight") == "bold" else 1),
-            height_of(text, size),
-        )
+        width, height = width_of(text, size), height_of(text, size)
+        if style.get("weight") == "bold":
+            width *= 1.15
         if style.get("rotation"):
             width, height = height, width
         self.cover(x - width * _SHIFT[ha], y - height * _SHIFT[va], width, height)
@@ -137,14 +135,15 @@ class Canvas:
 
     def column_labels(self, x: float, y: float, width: float, labels: Sequence[str]) -> None:
         """Below the columns, or only their number where the labels would not fit."""
-        step = width / max(1, len(labels))
-        if step < 6:
+        pitch = width / max(1, len(labels))
+        if pitch < 6:
             self.text(
                 x + width / 2, y + 4, f"{len(labels):,} patients", "center", "top", color=MUTED
             )
             return
+        size = min(7, pitch * 0.8)
         for number, label in enumerate(labels):
-            at, size = x + (number + 0.5) * step, min(7, step * 0.8)
+            at = x + (number + 0.5) * pitch
             self.text(at, y + 3, short(label), "center", "top", size, rotation=90, color=INK)
 
     def finish(self) -> Figure:

@@ -18,6 +18,7 @@ PADDING = 4
 SPACING = 10
 LABEL_SIZE = SIZE - 1.5
 HEAD = 5
+SWEEPS = 12  # through the layers, upwards and downwards in turn
 
 
 class Node(NamedTuple):
@@ -93,7 +94,8 @@ def draw_graph(
     for item, label in labels.items():
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
         canvas.text(boxes[item].x, boxes[item].y, label, "center", size=LABEL_SIZE, bbox=backing)
-    right, bottom = float((across + halves).max()), max(b.y + b.height / 2 for b in boxes)
+    right = float((across + halves).max())
+    bottom = max(b.y + b.height / 2 for b in boxes)
     canvas.cover(right, bottom)
     return right, [*(middle for layer, (middle, _) in bands.items() if layer % stride == 0), bottom]
 
@@ -103,10 +105,19 @@ def _layout(
 ) -> tuple[list[tuple[int, float]], list[list[int]]]:
     """Each item's layer and place in it, and each arrow's route through the items.
 
-    The nodes come first. A long arrow adds an item to each layer that it crosses.
+    The nodes come first. A long arrow adds an item to each layer that it crosses. Here the
+    arrow from 0 to 2 passes node 1's layer, as item 3:
+
+    >>> places, routes = _layout([(0, 1), (1, 2), (0, 2)], [None, None, None], stride=1)
+    >>> [layer for layer, _ in places]
+    [0, 1, 2, 1]
+    >>> routes
+    [[0, 1], [1, 2], [0, 3, 2]]
     """
     # A lone node that asks for the top, such as the germline, has it to itself.
-    below = [(given.index(0), n) for n, own in enumerate(given) if own is None and 0 in given]
+    below = []
+    if 0 in given:
+        below = [(given.index(0), node) for node, layer in enumerate(given) if layer is None]
     first = igraph.Graph(len(given), ends + below, directed=True).layout_sugiyama(
         None if None in given else given
     )
@@ -117,9 +128,14 @@ def _layout(
         crossed = range(layers[start] + way, layers[end], way)
         routes.append([start, *range(len(layers), len(layers) + len(crossed)), end])
         layers += crossed
-    links = [sorted(pair, key=layers.__getitem__) for route in routes for pair in pairwise(route)]
+    links = [sorted(link, key=layers.__getitem__) for link in _links(routes)]
     second = igraph.Graph(len(layers), links, directed=True).layout_sugiyama(layers)
     return [(layer, point[0]) for layer, point in zip(layers, second.coords, strict=False)], routes
+
+
+def _links(routes: list[list[int]]) -> list[tuple[int, int]]:
+    """The stretches of the routes, each from one layer to the next."""
+    return [link for route in routes for link in pairwise(route)]
 
 
 def _arrange(
@@ -130,37 +146,50 @@ def _arrange(
 ) -> tuple[NDArray[np.float64], dict[int, Point]]:
     """Each item's x, and each layer's middle and height.
 
-    Keeps the layout's order in each layer, and moves each item towards its neighbours.
+    Keeps the layout's order in each layer, and moves each item towards its neighbours. Here a
+    parent ends up midway between its two children, which are their width and SPACING apart:
+
+    >>> places = [(0, 0.0), (1, 0.0), (1, 1.0)]
+    >>> across, bands = _arrange(places, [(30, 10)] * 3, [[0, 1], [0, 2]], labelled=False)
+    >>> (across - across[0]).tolist()
+    [0.0, -20.0, 20.0]
+    >>> bands
+    {0: (5.0, 10), 1: (43.0, 10)}
     """
     rows = defaultdict(list)
     for item in sorted(range(len(places)), key=places.__getitem__):
         rows[places[item][0]].append(item)
     neighbours = defaultdict(list)
-    for a, b in (pair for route in routes for pair in pairwise(route)):
+    for a, b in _links(routes):
         neighbours[a].append(b)
         neighbours[b].append(a)
     room = np.array([width + SPACING for width, _ in sizes])
     across = np.zeros(len(places))
-    for sweep in range(13):
-        moving = list(rows.values())[:: 1 if sweep % 2 else -1]
-        if sweep == 12:  # last, only the labels move, each to the node that it points to
-            neighbours = defaultdict(list, {route[-2]: [route[-1]] for route in routes})
-            moving = [row for layer, row in rows.items() if labelled and layer % 2]
-        for row in moving:
-            packed = room[row].cumsum() - room[row] / 2
-            wanted = np.array([across[neighbours[item] or [item]].mean() for item in row]) - packed
-            # The mean of pushing right and pushing left keeps the items apart, and centred.
-            across[row] = (
-                packed
-                + (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-            )
+
+    def pull(row: list[int], towards: Mapping[int, list[int]]) -> None:
+        packed = room[row].cumsum() - room[row] / 2
+        wanted = np.array([across[towards.get(item, [item])].mean() for item in row]) - packed
+        # The mean of pushing right and pushing left keeps the items apart, and centred.
+        pushed_right = np.maximum.accumulate(wanted)
+        pushed_left = np.minimum.accumulate(wanted[::-1])[::-1]
+        across[row] = packed + (pushed_right + pushed_left) / 2
+
+    for sweep in range(SWEEPS):
+        for row in rows.values() if sweep % 2 else reversed(rows.values()):
+            pull(row, neighbours)
+    if labelled:  # last, only the labels move, each to the node that it points to
+        targets = {route[-2]: [route[-1]] for route in routes}
+        for layer, row in rows.items():
+            if layer % 2:
+                pull(row, targets)
 
     # Arrows that go far sideways need a taller gap, or they merge into one line.
     gaps: dict[int, float] = defaultdict(lambda: 18 if labelled else 28)
-    for a, b in (pair for route in routes for pair in pairwise(route)):
+    for a, b in _links(routes):
         upper = min(places[a][0], places[b][0])
         gaps[upper] = max(gaps[upper], min(70, abs(across[a] - across[b]) / 3.5))
-    bands, top = {}, 0.0
+    bands = {}
+    top = 0.0
     for layer, row in rows.items():
         height = max(sizes[item][1] for item in row)
         bands[layer] = (top + height / 2, height)
@@ -169,16 +198,24 @@ def _arrange(
 
 
 def _ports(routes: list[list[int]], boxes: list[_Box]) -> dict[tuple[int, int], float]:
-    """Where an arrow meets a node, by node and arrow: spread out, so that none cross there."""
+    """Where an arrow meets a node, by node and arrow: spread out, so that none cross there.
+
+    Arrow 0 goes to the right, so it leaves node 0 to the right of arrow 1:
+
+    >>> boxes = [_Box(x, y, 30, 10, 10) for x, y in [(50, 0), (90, 40), (10, 40)]]
+    >>> ports = _ports([[0, 1], [0, 2]], boxes)
+    >>> ports[0, 0], ports[0, 1]
+    (54.0, 46.0)
+    """
     sides = defaultdict(list)
     for arrow, route in enumerate(routes):
         for node, other in ((route[0], route[1]), (route[-1], route[-2])):
             sides[node, boxes[other].y > boxes[node].y].append((boxes[other].x, arrow))
     ports = {}
     for (node, _below), others in sides.items():
-        step = min(8, (boxes[node].width - 4) / len(others))
+        pitch = min(8, (boxes[node].width - 4) / len(others))
         for place, (_, arrow) in enumerate(sorted(others)):
-            ports[node, arrow] = boxes[node].x + step * (place - (len(others) - 1) / 2)
+            ports[node, arrow] = boxes[node].x + pitch * (place - (len(others) - 1) / 2)
     return ports
 
 
@@ -200,6 +237,7 @@ def _draw_arrow(canvas: Canvas, arrow: Arrow, stops: list[_Box]) -> None:
     canvas.axes.add_artist(
         PathPatch(path, fill=False, ec=arrow.colour, lw=arrow.width, ls=dashes, zorder=1)
     )
-    half, base = 1.8 + arrow.width / 2, tip - way * HEAD
+    half = 1.8 + arrow.width / 2
+    base = tip - way * HEAD
     head = [(last.x, tip), (last.x - half, base), (last.x + half, base)]
     canvas.axes.add_artist(Polygon(head, fc=arrow.colour, lw=0, zorder=1))

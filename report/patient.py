@@ -36,16 +36,12 @@ def figure(patient: Patient, rank: int = 1, edges: pd.DataFrame | None = None) -
     nodes: dict[Hashable, Node] = {n: _clone(patient, n) for n in range(len(patient.clones))}
     if patient.trees:
         tree = patient.trees[rank - 1]
-        title, arrows = (
-            f"{short(patient.id)}: tree {rank} of {len(patient.trees)}",
-            _arrows(tree, tree),
-        )
+        title = f"{short(patient.id)}: tree {rank} of {len(patient.trees)}"
+        arrows = _arrows(tree, tree)
     else:
         place = {clone.id: position for position, clone in enumerate(patient.clones)}
-        title, arrows = (
-            f"{short(patient.id)}: order graph",
-            [Arrow(place[a], place[b]) for a, b in patient.given_order],
-        )
+        title = f"{short(patient.id)}: order graph"
+        arrows = [Arrow(place[a], place[b]) for a, b in patient.given_order]
     draw_graph(canvas, 0, canvas.title(0, 0, title), nodes, arrows)
 
     if any(clone.ccf for clone in patient.clones):
@@ -93,18 +89,16 @@ def _clone(patient: Patient, position: int) -> Node:
     names = sorted(
         {short(v.alteration) for v in patient.variants if v.driver and v.clone == clone.id}
     )
-    shown = names[:DRIVERS_SHOWN] + [f"and {len(names) - DRIVERS_SHOWN} more"] * (
-        len(names) > DRIVERS_SHOWN
-    )
+    shown = names[:DRIVERS_SHOWN]
+    if len(names) > DRIVERS_SHOWN:
+        shown.append(f"and {len(names) - DRIVERS_SHOWN} more")
     lines = [", ".join(shown[first : first + 3]) for first in range(0, len(shown), 3)]
     if ";".join(names) != clone.id:  # a clone may be named by its drivers
         lines.insert(0, f"clone {short(clone.id)}")
-    colours = (
-        (theme.STRONG, "white")
-        if clone.trunk
-        else (theme.LIGHT if names else theme.EMPTY, theme.INK)
-    )
-    return Node("\n".join(lines), *colours)
+    label = "\n".join(lines)
+    if clone.trunk:
+        return Node(label, theme.STRONG, "white")
+    return Node(label, theme.LIGHT if names else theme.EMPTY)
 
 
 def _arrows(tree: Tree, shown: Tree) -> list[Arrow]:
@@ -131,20 +125,17 @@ def _ccfs(canvas: Canvas, x: float, patient: Patient) -> None:
     x += max(map(width_of, labels)) + 4
     width = 26 * len(patient.samples)
     bottom = canvas.heatmap(x, y, width, cells, _SHADES, labels, row=13)
+    decimals = 0 if binary else 2
     for (row, column), value in np.ndenumerate(values):
-        text, ink = (
-            "–" if np.isnan(value) else f"{value:.{0 if binary else 2}f}",
-            "white" if value > 0.55 else theme.INK,
-        )
+        text = "–" if np.isnan(value) else f"{value:.{decimals}f}"
+        ink = "white" if value > 0.55 else theme.INK
         canvas.text(x + 26 * column + 13, y + 13 * row + 7, text, "center", size=6.5, color=ink)
     canvas.column_labels(x, bottom, width, [sample.id for sample in patient.samples])
 
 
 def _alternatives(canvas: Canvas, patient: Patient, rank: int) -> None:
     top = canvas.title(0, canvas.bottom + 16, "Alternatives (red: edges that differ)")
-    others = [(own, tree) for own, tree in enumerate(patient.trees, 1) if own != rank][
-        :ALTERNATIVES
-    ]
+    others = [(number, tree) for number, tree in enumerate(patient.trees, 1) if number != rank]
     shown = patient.trees[rank - 1]
     canvas.text(
         0,
@@ -156,8 +147,11 @@ def _alternatives(canvas: Canvas, patient: Patient, rank: int) -> None:
         n: _clone(patient, n)._replace(label=short(c.id)) for n, c in enumerate(patient.clones)
     }
     x = 0.0
-    for own, tree in others:
+    for number, tree in others[:ALTERNATIVES]:
         canvas.text(
-            x, top + 10, f"Tree {own}\nscore {tree.score:.3g}\nweight {tree.weight:.0%}", va="top"
+            x,
+            top + 10,
+            f"Tree {number}\nscore {tree.score:.3g}\nweight {tree.weight:.0%}",
+            va="top",
         )
         x = max(x + 80, draw_graph(canvas, x, top + 48, nodes, _arrows(tree, shown))[0]) + 24

@@ -21,6 +21,7 @@ GROUP_EDGES = 14
 WIDTH = 640
 DENDROGRAM_HEIGHT = 90
 STABILITY_HEIGHT = 26
+Way = tuple[tuple[str, bool], ...]  # down a decision tree: each driver asked about, and the answer
 
 
 def from_germline(edges: pd.DataFrame) -> "pd.Series[bool]":
@@ -57,14 +58,14 @@ def clusters(
         key: place for place, key in enumerate(zip(fits["study"], fits["patient"], strict=True))
     }
     between = edges[~from_germline(edges)]
-    own = [
+    drawn = [
         row
         for row in between[["study", "patient", "from", "to", "evidence"]].values.tolist()
         if tuple(row[:2]) in column
     ]
-    common = _rows_of(Counter((a, b) for *_, a, b, _ in own))
+    common = _rows_of(Counter((a, b) for *_, a, b, _ in drawn))
     cells = np.zeros((len(common), len(fits)), dtype=int)
-    for study, patient, a, b, evidence in own:
+    for study, patient, a, b, evidence in drawn:
         if (a, b) in common:
             cells[common[a, b], column[study, patient]] = 1 if evidence == "observed" else 2
     colours = [theme.EMPTY, theme.STRONG, theme.LIGHT]
@@ -81,7 +82,7 @@ def clusters(
     drivers = _rows_of(Counter(name for names in fits["drivers"] for name in set(names)))
     states = [
         [
-            1 if name in trunk else 2 * (name in names)
+            _state(name, names, trunk)
             for names, trunk in zip(fits["drivers"], fits["truncal"], strict=True)
         ]
         for name in drivers
@@ -91,6 +92,13 @@ def clusters(
     y = canvas.heatmap(0, y + 24, width, np.array(states), colours, list(map(short, drivers)))
     canvas.column_labels(0, y, width, fits["patient"].tolist())
     return canvas.finish()
+
+
+def _state(name: str, drivers: list[str], truncal: list[str]) -> int:
+    """0 if a patient lacks the driver, 1 if it is truncal, and 2 if it is subclonal."""
+    if name in truncal:
+        return 1
+    return 2 if name in drivers else 0
 
 
 def _rows_of(counts: Counter[Any]) -> dict[Any, int]:
@@ -139,11 +147,13 @@ def _stability(
     canvas: Canvas, y: float, width: float, groups: list[int], subgroups: pd.DataFrame
 ) -> float:
     stability = subgroups.set_index("group")["stability"].dropna().to_dict()
-    step, place = width / len(groups), 0
+    pitch = width / len(groups)
+    place = 0
     canvas.text(-4, y + 6, "group", "right", color=theme.MUTED)
     for group, members in groupby(groups):
         count = len(list(members))
-        x, span, colour = place * step, count * step, theme.group_colour(group)
+        x, span = place * pitch, count * pitch
+        colour = theme.group_colour(group)
         place += count
         canvas.box(x, y, span, 12, colour)
         if group and span > width_of(str(group)) + 2:
@@ -172,14 +182,13 @@ def _stability(
 def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     """A group's commonest edges, each labelled with its patients and its stability."""
     facts = subgroups.set_index("group").to_dict("index")[number]
-    own = edges[edges["group"] == number]
-    shown = own[own["patients"] >= min(2, own["patients"].max())].head(GROUP_EDGES)
+    in_group = edges[edges["group"] == number]
+    shown = in_group[in_group["patients"] >= min(2, in_group["patients"].max())].head(GROUP_EDGES)
     nodes, ends = driver_graph(shown)
     arrows = [
         Arrow(
             *keys,
-            label=f"{edge['patients']}"
-            + ("" if pd.isna(edge["stability"]) else f" · {edge['stability']:.0%}"),
+            label=_edge_label(edge["patients"], edge["stability"]),
             width=0.7 + 2 * edge["share"],
             dashed=edge["transferred"] > edge["observed"],
         )
@@ -189,11 +198,18 @@ def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     canvas.box(0, 0, 10, 10, theme.group_colour(number))
     stable = "" if pd.isna(facts["stability"]) else f", stability {facts['stability']:.2f}"
     top = canvas.title(15, 0, f"Group {number}: {plural(facts['patients'], 'patient')}{stable}")
-    key = "patients" + " · stability" * bool(shown["stability"].notna().any())
-    key += "; dashed: mostly transferred" * any(arrow.dashed for arrow in arrows)
+    key = "patients"
+    if shown["stability"].notna().any():
+        key += " · stability"
+    if any(arrow.dashed for arrow in arrows):
+        key += "; dashed: mostly transferred"
     canvas.text(15, top - 2, f"Labels: {key}", size=7, color=theme.MUTED)
     draw_graph(canvas, 0, top + 10, nodes, arrows)
     return canvas.finish()
+
+
+def _edge_label(patients: int, stability: float) -> str:
+    return str(patients) if pd.isna(stability) else f"{patients} · {stability:.0%}"
 
 
 @theme.themed()
@@ -201,7 +217,8 @@ def divergence(table: pd.DataFrame) -> Figure:
     shown = table.head(ROWS).sort_values("divergence", kind="stable")
     if shown.empty:
         return message("No patient was fitted.")
-    canvas, width = Canvas(), 240
+    canvas = Canvas()
+    width = 240
     bottom = 13 * len(shown)
     for row, (name, parents, edges, index) in enumerate(
         shown[["alteration", "parents", "edges", "divergence"]].values
@@ -222,22 +239,20 @@ def divergence(table: pd.DataFrame) -> Figure:
 @theme.themed()
 def decision_tree(rules: pd.DataFrame) -> Figure:
     """From the left, with a leaf on each row. `conditions` lists each leaf's way down."""
-    canvas, step = (
-        Canvas(),
-        18
-        + max((width_of(short(n)) for own in rules["conditions"] for n, _ in own), default=0)
-        + 26,
-    )
-    rows: dict[tuple[tuple[str, bool], ...], list[float]] = {}
-    questions: dict[tuple[tuple[str, bool], ...], str] = {}
-    for row, own in enumerate(map(tuple, rules["conditions"])):
-        for depth in range(len(own) + 1):
-            rows.setdefault(own[:depth], []).append(17.0 * row)
-        questions |= {own[:depth]: name for depth, (name, _) in enumerate(own)}
-    leaves = dict(zip(map(tuple, rules["conditions"]), rules.to_dict("records"), strict=True))
-    height = {way: (min(own) + max(own)) / 2 for way, own in rows.items()}
+    canvas = Canvas()
+    ways: list[Way] = [tuple(conditions) for conditions in rules["conditions"]]
+    widest = max((width_of(short(name)) for way in ways for name, _ in way), default=0)
+    indent = 18 + widest + 26
+    rows: dict[Way, list[float]] = {}  # of the leaves below each node
+    questions: dict[Way, str] = {}
+    for row, way in enumerate(ways):
+        for depth in range(len(way) + 1):
+            rows.setdefault(way[:depth], []).append(17.0 * row)
+        questions |= {way[:depth]: name for depth, (name, _) in enumerate(way)}
+    leaves = dict(zip(ways, rules.to_dict("records"), strict=True))
+    height = {way: (min(below) + max(below)) / 2 for way, below in rows.items()}
     for way, y in height.items():
-        x = len(way) * step
+        x = len(way) * indent
         if way in questions:
             canvas.text(x, y, f"{short(questions[way])}?", weight="bold")
         else:
@@ -247,7 +262,9 @@ def decision_tree(rules: pd.DataFrame) -> Figure:
                 x + 12, y, f"group {leaf['group']} ({leaf['correct']:,} of {leaf['patients']:,})"
             )
         if way:
-            above, start = height[way[:-1]], x - step + 1.15 * width_of(f"{short(way[-1][0])}?") + 2
+            question, answer = way[-1]
+            above = height[way[:-1]]
+            start = x - indent + 1.15 * width_of(f"{short(question)}?") + 2
             canvas.lines([[(start, above), (x - 22, above), (x - 22, y), (x - 3, y)]])
-            canvas.text(x - 20, y - 5, "yes" if way[-1][1] else "no", size=6.5, color=theme.MUTED)
+            canvas.text(x - 20, y - 5, "yes" if answer else "no", size=6.5, color=theme.MUTED)
     return canvas.finish()

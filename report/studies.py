@@ -33,7 +33,8 @@ def oncoprint(states: pd.DataFrame) -> Figure:
         return message("The study has no driver.")
     cells = states.to_numpy()
     order = np.lexsort((*-cells[::-1], *(cells < 2)[::-1]))
-    canvas, width = Canvas(), min(640, max(200, 16 * cells.shape[1]))
+    canvas = Canvas()
+    width = min(640, max(200, 16 * cells.shape[1]))
     canvas.legend(
         0,
         -12,
@@ -46,8 +47,9 @@ def oncoprint(states: pd.DataFrame) -> Figure:
     bottom = canvas.heatmap(
         0, 0, width, cells[:, order], list(STATES.values()), list(map(short, states.index)), row=12
     )
-    for row, own in enumerate(cells):
-        carrying, assayed = (own >= 2).sum(), (own != 1).sum()
+    for row, driver in enumerate(cells):
+        carrying = (driver >= 2).sum()
+        assayed = (driver != 1).sum()
         canvas.text(width + 30, 12 * row + 6, f"{carrying / assayed:.0%}", "right")
         canvas.text(width + 36, 12 * row + 6, f"{carrying:,} of {assayed:,}", color=theme.MUTED)
     canvas.column_labels(0, bottom, width, states.columns[order].tolist())
@@ -59,26 +61,31 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
     """From the table of `trajectory`, less the studies with no carrier."""
     *studies, pooled = evidence.to_dict("records")
     shown = [*(row for row in studies if row["carrying"]), pooled]
-    canvas, width = Canvas(), 200
+    canvas = Canvas()
+    width = 200
     canvas.text(width / 2, -26, pattern, "center", size=theme.SIZE + 1, weight="bold")
     canvas.text(width + 10, -10, "for : against, of carriers", color=theme.MUTED)
-    heights = [13 * place + 4 + 5 * (row is pooled) for place, row in enumerate(shown)]
+    heights = [13 * place + 4 for place in range(len(shown))]
+    heights[-1] += 5  # sets the pooled row apart
     for y, row in zip(heights, shown, strict=True):
         counts = f"{row['supporting']:,} : {row['reverse']:,}, of {row['carrying']:,}"
         canvas.text(
             -6, y, short(row["study"]), "right", weight="bold" if row is pooled else "normal"
         )
-        canvas.text(width + 10, y, counts + "  (not informative)" * bool(pd.isna(row["share"])))
+        if pd.isna(row["share"]):
+            counts += "  (not informative)"
+        canvas.text(width + 10, y, counts)
     known = [(y, row) for y, row in zip(heights, shown, strict=True) if not pd.isna(row["share"])]
     if known:
-        *own, (y, _) = known
+        *informative, (y, _) = known
         canvas.lines(
-            [[(width * row["low"], at), (width * row["high"], at)] for at, row in own],
+            [[(width * row["low"], at), (width * row["high"], at)] for at, row in informative],
             theme.STRONG,
             1,
         )
-        sizes = np.array([row["supporting"] + row["reverse"] for _, row in own])
-        xs, ys = [width * row["share"] for _, row in own], [at for at, _ in own]
+        sizes = np.array([row["supporting"] + row["reverse"] for _, row in informative])
+        xs = [width * row["share"] for _, row in informative]
+        ys = [at for at, _ in informative]
         canvas.axes.scatter(
             xs, ys, 8 + 40 * sizes / sizes.max(), theme.STRONG, marker="s", linewidths=0
         )
@@ -109,7 +116,8 @@ def trajectory_map(evidence: Mapping[str, pd.DataFrame]) -> Figure:
             for table in evidence.values()
         ]
     )
-    canvas, width = Canvas(), 14 * cells.shape[1]
+    canvas = Canvas()
+    width = 14 * cells.shape[1]
     bottom = canvas.heatmap(0, 0, width, cells, colours, list(evidence), row=13)
     for row, table in enumerate(evidence.values()):
         canvas.text(width + 6, 13 * row + 6.5, table["status"].iloc[-1], color=theme.MUTED)

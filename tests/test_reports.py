@@ -140,7 +140,7 @@ def test_a_dense_graph_keeps_every_label():
 
 def test_an_order_and_its_reverse_have_mirrored_shades():
     assert all(share_shade(a, b) + share_shade(b, a) == 4 for a in range(20) for b in range(20))
-    assert [share_shade(*own) for own in ((5, 5), (1, 0), (9, 0))] == [2, 3, 4]
+    assert [share_shade(*counts) for counts in ((5, 5), (1, 0), (9, 0))] == [2, 3, 4]
 
 
 def test_the_search_narrows_the_map(page, visit):

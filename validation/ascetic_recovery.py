@@ -1,4 +1,4 @@
-"""ASCETIC's recovery of simulated arcs against noise, beside an unconstrained likelihood fit.
+"""ASCETIC's recovery of simulated edges against noise, beside an unconstrained likelihood fit.
 
 python -m validation.ascetic_recovery [FIGURE]
 """
@@ -32,12 +32,13 @@ SETTINGS = {
         for overlap, noise in product((False, True), (0, 0.02, 0.04))
     ],
 }
-Arcs = set[tuple[str, str]]
+Edges = set[tuple[str, str]]
 
 
-def unconstrained(matrix: pd.DataFrame) -> Arcs:
+def unconstrained(matrix: pd.DataFrame) -> Edges:
     """The DAG with the best AIC, by dynamic programming over sets of genes."""
-    x, genes = matrix.to_numpy(int), matrix.shape[1]
+    x = matrix.to_numpy(int)
+    genes = matrix.shape[1]
     masks = np.arange(2**genes)
     best = np.full((genes, len(masks)), -np.inf)  # for each gene, with parents within each set
     chosen = np.tile(masks, (genes, 1))
@@ -53,28 +54,33 @@ def unconstrained(matrix: pd.DataFrame) -> Arcs:
             better = best[child, smaller] >= best[child]
             best[child, better] = best[child, smaller[better]]
             chosen[child, better] = chosen[child, smaller[better]]
-    total, last = np.where(masks == 0, 0, -np.inf), np.zeros(len(masks), int)
+    total = np.where(masks == 0, 0, -np.inf)  # the best score of a DAG on each set
+    last = np.zeros(len(masks), int)  # and a gene that has no child in it
     for size, gene in product(range(1, genes + 1), range(genes)):
-        own = masks[(np.bitwise_count(masks) == size) & (masks >> gene & 1 == 1)]
-        score = total[own ^ 1 << gene] + best[gene, own ^ 1 << gene]
-        last[own[score > total[own]]] = gene
-        total[own] = np.maximum(total[own], score)
-    arcs, rest = set(), masks[-1]
+        sets = masks[(np.bitwise_count(masks) == size) & (masks >> gene & 1 == 1)]
+        without = sets ^ (1 << gene)
+        score = total[without] + best[gene, without]
+        last[sets[score > total[sets]]] = gene
+        total[sets] = np.maximum(total[sets], score)
+    edges = set()
+    rest = masks[-1]
     while rest:
-        child, rest = last[rest], rest ^ 1 << last[rest]
+        child = last[rest]
+        rest ^= 1 << child
         parents = [gene for gene in range(genes) if chosen[child, rest] >> gene & 1]
-        arcs |= {(matrix.columns[gene], matrix.columns[child]) for gene in parents}
-    return arcs
+        edges |= {(matrix.columns[gene], matrix.columns[child]) for gene in parents}
+    return edges
 
 
-def scores(found: Arcs, truth: Arcs) -> dict[str, float]:
+def scores(found: Edges, truth: Edges) -> dict[str, float]:
     genes = len(set().union(*truth))
-    pairs, right = genes * (genes - 1), len(found & truth)
+    possible = genes * (genes - 1)
+    right = len(found & truth)
     return {
-        "accuracy": 1 - len(found ^ truth) / pairs,
+        "accuracy": 1 - len(found ^ truth) / possible,
         "precision": right / len(found) if found else np.nan,
         "recall": right / len(truth),
-        "specificity": 1 - len(found - truth) / (pairs - len(truth)),
+        "specificity": 1 - len(found - truth) / (possible - len(truth)),
     }
 
 
@@ -83,11 +89,11 @@ def measure(db: Connection, options: dict[str, object], seed: int) -> dict[str, 
         db.simulate(folder, seed=seed, **options)
         db.load(folder, "s", replace=True)
         truth = set(map(tuple, pd.read_csv(Path(folder, "true-arcs.tsv"), sep="\t").values))
-    arcs = db.ascetic("s", name="r", genes="all", confidence=0, replace=True)
+    edges = db.ascetic("s", name="r", genes="all", confidence=0, replace=True)
     carried = db.query("MATCH (p:Patient) RETURN [(p)-[:HAS_ALTERATION]->(a) | a.name] AS names")
     matrix = carried["names"].str.join("|").str.get_dummies()
     return {
-        "ASCETIC": scores(set(map(tuple, arcs[["from", "to"]].values)), truth),
+        "ASCETIC": scores(set(map(tuple, edges[["from", "to"]].values)), truth),
         "likelihood alone": scores(unconstrained(matrix), truth),
     }
 

@@ -32,14 +32,16 @@ def main() -> None:
             db.drop(study=study)
             whole = json.loads(Path(folder, "whole.json").read_text())
             for half in (0, 1):
-                own = [p for p in whole["patients"] if crc32(p["id"].encode()) % 2 == half]
-                Path(folder, "half.json").write_text(json.dumps(whole | {"patients": own}))
+                patients = [p for p in whole["patients"] if crc32(p["id"].encode()) % 2 == half]
+                Path(folder, "half.json").write_text(json.dumps(whole | {"patients": patients}))
                 db.load(Path(folder, "half.json"), f"{study}-{half}")
         for half in (0, 1):
             db.ascetic(f"lgg-{half}", f"gbm-{half}", name="half", confidence=0, replace=True)
             found = db.signatures("half")
             print(f"\nLearned on half {half}: p = {found['p'][0]:.2g}")
-            for study in ("lgg", "gbm") if len(found) > 1 else ():
+            if len(found) == 1:  # no risk groups to apply
+                continue
+            for study in ("lgg", "gbm"):
                 print(
                     study,
                     db.classify("half", f"{study}-{1 - half}").to_string(index=False),

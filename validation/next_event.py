@@ -58,8 +58,8 @@ def revolver_w(training: list[Related], _: Panels, names: list[str]) -> Scores:
         )
         w.update(
             ("", name)
-            for name, own in zip(patient.relations.placed, before.T, strict=True)
-            if not own.any()
+            for name, earlier in zip(patient.relations.placed, before.T, strict=True)
+            if not earlier.any()
         )
     return lambda given: np.array([sum(w[x, y] for x in ("", *given)) + SMOOTHING for y in names])
 
@@ -105,9 +105,10 @@ def held_out(db: Connection, studies: list[str], methods: dict = METHODS) -> pd.
                 ends = leaves(patient, range(len(patient.relations.placed)))
                 for leaf in (patient.relations.placed[end] for end in ends):
                     given = [name for name in patient.relations.placed if name != leaf]
-                    own = scores(given) * ~np.isin(names, given)
-                    rank = (own >= own[names.index(leaf)]).sum()
-                    measures = np.log(own[names.index(leaf)] / own.sum()), rank == 1, rank <= 3
+                    absent = np.where(np.isin(names, given), 0, scores(given))
+                    removed = absent[names.index(leaf)]
+                    rank = (absent >= removed).sum()
+                    measures = np.log(removed / absent.sum()), rank == 1, rank <= 3
                     rows.append((method, *np.divide(measures, len(ends))))
     totals = (
         pd.DataFrame(rows, columns=["method", "log p", "top 1", "top 3"])

@@ -37,7 +37,7 @@ def related(patient: Patient) -> Related:
                 above[ancestor, clone] += tree.weight
                 ancestor = tree.parents[ancestor]
     weights = (np.eye(len(place)), above, above.T, 1 - above - above.T)
-    cells = np.select([own > MAJORITY for own in weights], list("=><|"), "?")[
+    cells = np.select([weight > MAJORITY for weight in weights], list("=><|"), "?")[
         np.ix_(clones, clones)
     ]
     names = [variant.alteration for variant in placed]
@@ -48,7 +48,9 @@ def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:
     """Drivers keep their frequencies and co-occurrence, but take their clones at random."""
     seed = int(rng.integers(2**31))
     design = Design(drivers=8, same_clone=0.2, ambiguous=0.5)
-    patients = [own.patient for own in tumours(design, hidden_trees(design, seed), PATIENTS, seed)]
+    patients = [
+        tumour.patient for tumour in tumours(design, hidden_trees(design, seed), PATIENTS, seed)
+    ]
     shuffler = random.Random(seed)
     for patient in patients:
         names = shuffler.sample(sorted(patient.drivers()), len(patient.variants))
@@ -59,7 +61,8 @@ def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:
     cohort = Cohort(list(map(related, patients)), {"s": "s"})
     miner = Miner(cohort)
     family, _ = adjusted(miner.observed()[1], [miner.shuffled(rng) for _ in range(PERMUTATIONS)])
-    return bool((family <= 0.05).any()), Counter("".join(own.relations for own in cohort.patients))
+    relations = Counter("".join(patient.relations.matrix for patient in cohort.patients))
+    return bool((family <= 0.05).any()), relations
 
 
 def main() -> None:

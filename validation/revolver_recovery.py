@@ -53,10 +53,10 @@ def main() -> None:
 
     figure = Figure(figsize=(11, 5.5), layout="constrained")
     panels = figure.subplots(2, len(ERRORS), sharey=True)
-    for axes, ((off_tree, error), own) in zip(
+    for axes, ((off_tree, error), cohorts) in zip(
         panels.flat, results.groupby(["off tree", "error"]), strict=True
     ):
-        for method, line in own.groupby("ambiguous")[list(METHODS)].mean().items():
+        for method, line in cohorts.groupby("ambiguous")[list(METHODS)].mean().items():
             axes.plot(line, marker="o", label=method)
         axes.set(title=f"{error}, {off_tree:.0%} off the tree", xlabel="ambiguous patients")
     panels[0, 0].set(ylabel="wrong parents", ylim=(0, None))

@@ -36,7 +36,7 @@ rows.forEach((row, number) =>
     const content = templates[number].content.cloneNode(true);
     const patients = Object.entries(data.trajectories[number].patients);
     patients.sort(([a], [b]) => (b === "supporting") - (a === "supporting"));
-    content.querySelector(".patients").append(...patients.map((own) => patientList(...own)));
+    content.querySelector(".patients").append(...patients.map((entry) => patientList(...entry)));
     dialog.lastElementChild.replaceChildren(content);
     dialog.showModal();
   }),
