@@ -1,18 +1,23 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import io
 import re
 import shlex
 import tarfile
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from evotrail.cli import app
+from evotrail.loaders import download
+from tests import stand_ins
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
+R_FILE = "TRACERx_NEJM_2017.rda"
 ELSEWHERE = ("evotrail demo", "evotrail db stop")  # tests/test_cli.py and test_server.py run these
 
 
@@ -25,22 +30,66 @@ def examples(page):
             yield from (line for line in lines if not line.startswith(ELSEWHERE))
 
 
-def test_every_example_runs(db, shared, tmp_path, monkeypatch, web_server):
-    with tarfile.open(tmp_path / "portal.tgz", "w:gz", compresslevel=1) as archive:
-        archive.add(shared / "data/cbio-luad-msk-2020", "luad_mskcc_2020")
-    web_server.files = {
-        "/luad_mskcc_2020.tar.gz": (tmp_path / "portal.tgz").read_bytes(),
-        "/TRACERx_NEJM_2017.rda": (shared / "data/tracerx100/TRACERx_NEJM_2017.rda").read_bytes(),
-    }
-    monkeypatch.setenv("EVOTRAIL_DATA_URL", web_server.url)
-    monkeypatch.chdir(tmp_path)
-    for example in dict.fromkeys(own for page in [TUTORIAL, *PAGES] for own in examples(page)):
-        if example.startswith("evotrail "):
-            done = CliRunner().invoke(app, shlex.split(example, comments=True)[1:])
-            assert done.exit_code == 0, (example, done.exception, done.output)
-        else:
-            exec(example, {})
-    assert {"lung-run", "luad"} <= set(db.runs()["run"])
+@pytest.fixture
+def run_examples(db, tmp_path, monkeypatch, web_server):
+    """Serves an R file and a portal's folder as the tutorial's cohorts. Returns the outputs."""
+
+    def run(r_file, portal):
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+            archive.add(portal, "luad_mskcc_2020")
+        web_server.files = {
+            "/luad_mskcc_2020.tar.gz": packed.getvalue(),
+            f"/{R_FILE}": r_file.read_bytes(),
+        }
+        monkeypatch.setenv("EVOTRAIL_DATA_URL", web_server.url)
+        monkeypatch.chdir(tmp_path)
+        printed = {}
+        for example in dict.fromkeys(
+            code for page in [TUTORIAL, *PAGES] for code in examples(page)
+        ):
+            if example.startswith("evotrail "):
+                words = shlex.split(example, comments=True)[1:]
+                done = CliRunner().invoke(app, words)
+                assert done.exit_code == 0, (example, done.exception, done.output)
+                printed[shlex.join(words)] = done.stdout
+            else:
+                exec(example, {})
+        assert {"lung-run", "luad"} <= set(db.runs()["run"])
+        return printed
+
+    return run
+
+
+def test_every_example_runs(db, run_examples, tmp_path, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("stand-ins")
+    r_file = stand_ins.multi_region(folder)
+    pinned = (R_FILE, sha256(r_file.read_bytes()).hexdigest())
+    monkeypatch.setitem(download.PINNED, "tracerx100", pinned)
+    printed = run_examples(r_file, stand_ins.portal(folder))
+
+    # The examples find what was planted: EGFR before TP53, and an early relapse with STK11.
+    assert db.studies().set_index("study")["patients"].to_dict() == stand_ins.PATIENTS
+    *studies, _ = db.trajectory("EGFR > TP53").to_dict("records")
+    for row in studies:
+        assert row["supporting"] > 5 * max(1, row["reverse"])
+        line = rf"(?m)^{row['study']} .* {row['supporting']} +{row['reverse']} "
+        assert re.search(line, printed["trajectory 'EGFR > TP53'"])
+    for command in ("revolver tracerx100 --name lung-run", "ascetic luad-2020 --name luad"):
+        assert re.search(r"(?m)^EGFR +TP53 ", printed[command])
+    assert re.search(r"(?m)^TP53 ", printed["query --name what-follows --param alteration=EGFR"])
+    assert "KRAS > STK11 100%" in printed["signatures luad --endpoint RFS"].splitlines()[-1]
+
+    assert "CRUK0002" in (tmp_path / "lung-run.html").read_text("utf-8")
+    assert "EGFR &gt; TP53" in (tmp_path / "forest.svg").read_text("utf-8")
+    assert (tmp_path / "clusters.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_every_example_runs_on_the_real_cohorts(shared, db, run_examples):
+    data = shared / "data"
+    run_examples(data / "tracerx100" / R_FILE, data / "cbio-luad-msk-2020")
+    patients = db.studies().set_index("study")["patients"]
+    assert patients.to_dict() == {"tracerx100": 99, "luad-2020": 604}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -50,4 +99,4 @@ def test_links(page):
         assert target.exists(), file
         if anchor:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
-            assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in titles]
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
