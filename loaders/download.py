@@ -44,8 +44,9 @@ def download(name: str, folder: Path, replace: bool) -> tuple[Path, str, bool]:
         pooch.get_logger().setLevel(logging.WARNING)
         with new_file(path, replace) as draft:
             url = f"{site.rstrip('/')}/{file_name}"
+            known_hash = f"sha256:{pinned}" if pinned else None
             try:
-                pooch.retrieve(url, pinned and f"sha256:{pinned}", draft.name, draft.parent)
+                pooch.retrieve(url, known_hash, draft.name, draft.parent)
             except (OSError, ValueError) as error:
                 raise InputError(f"Could not download {name}: {str(error)[:400]}") from error
     return path, pooch.file_hash(str(path)), bool(pinned)

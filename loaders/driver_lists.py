@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evotrail.loaders.genes import GENE_HEADINGS, Symbols, built_in_genes, is_date
-from evotrail.loaders.table import key_of, read_table, top_rows
+from evotrail.loaders.genes import GENE_HEADINGS, Symbols, alteration_name, built_in_genes, is_date
+from evotrail.loaders.table import TableFile, key_of, read_table
 from evotrail.loaders.text import numbered_lines
-from evotrail.model.alterations import Alteration
+from evotrail.model.alterations import GENE_SUFFIXES, Alteration, Kind
 from evotrail.model.errors import Faults, require
 from evotrail.model.study import Variant, digest_of
 
@@ -49,11 +49,12 @@ class DriverList:
     def is_driver(self, variant: Variant) -> bool:
         name = variant.alteration
         if self.everything or name in self.alterations:
-            return (
-                changes_protein(name, variant.effect) or Alteration.parse(name).kind != "mutation"
-            )
-        listed = self.variants.get(name)
-        return bool(listed and listed & {_key(variant.variant), _key(variant.protein)})
+            if changes_protein(name, variant.effect):
+                return True
+            return Alteration.parse(name).kind is not Kind.MUTATION
+        if name not in self.variants:
+            return False
+        return not self.variants[name].isdisjoint({_key(variant.variant), _key(variant.protein)})
 
     def could_call(self, name: str) -> bool:
         return self.everything or name in self.alterations or name in self.variants
@@ -68,8 +69,14 @@ class DriverList:
         self.alterations.add(gene)
         if role in ("suppressor", "both"):
             self.suppressors.add(gene)
-        kinds = {"amp": role != "suppressor", "del": role != "oncogene", "fusion": fusion}
-        self.alterations.update(f"{gene} {kind}" for kind, wanted in kinds.items() if wanted)
+        kinds = {
+            Kind.AMPLIFICATION: role != "suppressor",
+            Kind.DELETION: role != "oncogene",
+            Kind.FUSION: fusion,
+        }
+        self.alterations.update(
+            alteration_name(gene, kind) for kind, wanted in kinds.items() if wanted
+        )
 
 
 def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
@@ -77,7 +84,9 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
     built_in = DriverList()
     known = {}
     for symbol, role, fusion, old in built_in_genes():
-        for name in (symbol, *old.split("|")) if role else ():
+        if not role:
+            continue
+        for name in (symbol, *old.split("|")):
             if name and symbols.name(name) == name:  # old symbols too, where names are kept
                 built_in.add(name, role, bool(fusion))
                 known[name] = role, bool(fusion)
@@ -93,7 +102,7 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
             faults.add(f"a spreadsheet turned a gene into the date {name}", source, line)
         elif variant:
             drivers.variants.setdefault(name, set()).add(_key(variant))
-        elif Alteration.parse(name).kind != "mutation":
+        elif Alteration.parse(name).kind is not Kind.MUTATION:
             drivers.alterations.add(name)
         else:
             usual_role, fuses = known.get(name, ("", True))
@@ -106,13 +115,14 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
 def _entries(path: Path) -> Iterator[tuple[int, str, str, str]]:
     """Row, gene, variant and role: from a table, or from lines such as `KRAS G12D`."""
     headings = set(map(key_of, GENE_HEADINGS))
-    if any(headings & set(map(key_of, cells)) for rows in top_rows(path) for cells in rows):
-        table = read_table(path, {"gene": GENE_HEADINGS}, _LIST_COLUMNS)
+    file = TableFile(path)
+    if any(headings & set(map(key_of, cells)) for rows in file.top_rows for cells in rows):
+        table = read_table(file, {"gene": GENE_HEADINGS}, _LIST_COLUMNS)
         yield from (row for row in table.rows("gene", "variant", "role") if row[1])
         return
     for line, text in numbered_lines(path):
         words = [word.strip('"') for word in re.split(r"[\s,;]+", text.partition("#")[0]) if word]
-        if len(words) == 2 and words[1].lower() in ("amp", "del", "fusion"):
+        if len(words) == 2 and words[1].lower() in GENE_SUFFIXES:
             yield line, " ".join(words), "", ""
         elif len(words) == 2 and _VARIANT.fullmatch(words[1]):
             yield line, words[0], words[1], ""

@@ -16,11 +16,10 @@ def rename(study: Study, options: LoadOptions) -> None:
     name = options.symbols.name
     for patient in study.patients:
         for variant in patient.variants:
-            if (current := name(variant.alteration)) != variant.alteration:
-                variant.original, variant.alteration = (
-                    variant.original or variant.alteration,
-                    current,
-                )
+            current = name(variant.alteration)
+            if current != variant.alteration:
+                variant.original = variant.original or variant.alteration
+                variant.alteration = current
     report_names(study)
 
 
@@ -36,17 +35,17 @@ def report_names(study: Study) -> None:
 def call_drivers(
     study: Study,
     options: LoadOptions,
-    own_calls: bool,
+    input_calls_drivers: bool,
     measured: Mapping[str, frozenset[str]] | None = None,
 ) -> None:
-    """`own_calls`: the input's own drivers stand, less any that are off the user's list.
+    """`input_calls_drivers`: its drivers stand, less any that are off the user's list.
 
     `measured` gives the alterations that each patient was tested for, if the input says.
     """
     rename(study, options)
     drivers = options.drivers
     variants = [variant for patient in study.patients for variant in patient.variants]
-    if not own_calls or drivers.given:
+    if not input_calls_drivers or drivers.given:
         for variant in variants:
             variant.driver = drivers.is_driver(variant)
     called = {variant.alteration for variant in variants if variant.driver}
@@ -56,7 +55,7 @@ def call_drivers(
         return
     panels = GenePanels(options)
     seen = {variant.alteration for variant in variants}
-    if own_calls and not panels.default:
+    if input_calls_drivers and not panels.default:
         panel, covered = REPORTED, called
         study.note(f"patients assayed with {panel}", f"{len(called)} drivers", len(study.patients))
     else:

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import as_file, files
 from pathlib import Path
 
 from evotrail.loaders.table import read_table
+from evotrail.model.alterations import GENE_SUFFIXES, Alteration, Kind
 from evotrail.model.errors import require
+from evotrail.model.study import digest_of
 
 GENE_HEADINGS = ["symbol", "gene", "genes", "Hugo_Symbol", "gene symbol", "approved symbol"]
 GENE_HEADINGS += ["gene name", "driver", "drivers", "alteration"]
@@ -15,7 +17,13 @@ _SYNONYM_COLUMNS = {
     "previous": ["prev_symbol", "previous symbols", "old_symbols"],
     "aliases": ["alias_symbol", "alias symbols", "synonyms"],
 }
-_EVENT = re.compile(r"(.+?)[ _]?(amp|del|fusion)|(amp|del)\((.+)\)", re.IGNORECASE)
+COPY_NUMBER_KINDS = (Kind.AMPLIFICATION, Kind.DELETION)
+_COPY_NUMBER_WORDS = [word for word, kind in GENE_SUFFIXES.items() if kind in COPY_NUMBER_KINDS]
+# EGFR_amp or EGFRamp; or amp(EGFR).
+_EVENT = re.compile(
+    rf"(.+?)[ _]?({'|'.join(GENE_SUFFIXES)})|({'|'.join(_COPY_NUMBER_WORDS)})\((.+)\)",
+    re.IGNORECASE | re.ASCII,
+)
 _DATE = re.compile(
     r"\d{1,2}[-/. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|"
     r"(mar|sep|oct|dec)-\d\d|\d{4}-\d\d-\d\d.*|\d{1,2}/\d{1,2}/\d{2,4}",
@@ -32,6 +40,17 @@ def built_in_genes() -> list[tuple[str, str, str, str]]:
     return [row[1:] for row in table.rows(*columns)]
 
 
+@lru_cache(maxsize=200_000)  # a copy-number matrix asks once for each call
+def alteration_name(gene: str, kind: Kind) -> str:
+    return str(Alteration(kind, gene))
+
+
+def kind_by_suffix(name: str) -> Kind | None:
+    """Unlike `Alteration.parse`, it also knows the kind after an odd symbol, such as IGH@."""
+    _, space, suffix = name.rpartition(" ")
+    return GENE_SUFFIXES.get(suffix) if space else None
+
+
 def is_date(name: str) -> bool:
     """What a spreadsheet makes of symbols such as MARCH1 and SEPT9."""
     return bool(_DATE.fullmatch(name))
@@ -42,10 +61,15 @@ class Symbols:
 
     def __init__(self, table: Path | None = None, keep_names: bool = False) -> None:
         self._current: dict[str, str] = _read_symbols(table) if table else {}
+        self._label = f"a table ({digest_of(self._current)[:8]})" if table else "default"
         for symbol, _, _, old in built_in_genes():
             self._current |= {name.upper(): symbol for name in (symbol, *old.split("|")) if name}
         self._keep_names = keep_names
         self.name = cache(self._name)
+
+    def label(self) -> str:
+        """Equal for equal tables."""
+        return self._label
 
     def knows(self, gene: str) -> bool:
         return gene.upper() in self._current
@@ -54,10 +78,11 @@ class Symbols:
         if self._keep_names:
             return written
         if not self.knows(written) and (event := _EVENT.fullmatch(written)):
-            gene, kind = event[1] or event[4], event[2] or event[3]
-            plainly_a_gene = event[1] and gene.isupper() and gene.isalnum() and kind.islower()
+            gene, suffix = event[1] or event[4], event[2] or event[3]
+            plainly_a_gene = event[1] and gene.isupper() and gene.isalnum() and suffix.islower()
             if self.knows(gene) or (plainly_a_gene and gene[0].isalpha() and len(gene) > 2):
-                return f"{self._current.get(gene.upper(), gene)} {kind.lower()}"
+                symbol = self._current.get(gene.upper(), gene)
+                return alteration_name(symbol, GENE_SUFFIXES[suffix.lower()])
         return self._current.get(written.upper(), written)
 
 
@@ -72,5 +97,5 @@ def _read_symbols(path: Path) -> dict[str, str]:
             for name in filter(None, re.split(r"[|,\s]+", names.upper())):
                 genes[name].add(symbol)
         current = {name: symbol for name, symbol in current.items() if name not in genes}
-        current |= {name: own.pop() for name, own in genes.items() if len(own) == 1}
-    return current | {symbol.upper(): symbol for symbol in table["symbol"]}
+        current |= {name: symbols.pop() for name, symbols in genes.items() if len(symbols) == 1}
+    return current | {symbol.upper(): symbol for symbol in sorted(table["symbol"])}

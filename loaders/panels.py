@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.text import numbered_lines
-from evotrail.model.alterations import Alteration
+from evotrail.model.alterations import GENE_KINDS, Alteration, Kind
 from evotrail.model.errors import require
 from evotrail.model.names import SEEN_ALTERED
 from evotrail.model.study import Study, digest_of
@@ -48,20 +49,23 @@ class GenePanels:
         """False only if the panel is known to lack the gene."""
         return panel not in self.genes or gene in self.genes[panel]
 
-    def covered(self, panel: str, kinds: Collection[str], seen: set[str]) -> set[str]:
+    def covered(self, panel: str, kinds: Collection[Kind], seen: set[str]) -> set[str]:
         """The drivers of these kinds that the panel could call. `seen` were altered on it."""
         drivers = self._options.drivers
         genes = {Alteration.parse(name).gene for name in seen} | self.genes.get(panel, set())
         names = drivers.alterations | drivers.variants.keys()
         if drivers.everything:
-            suffixes = ("", " amp", " del", " fusion")
-            names = seen | {f"{gene}{suffix}" for gene in genes if gene for suffix in suffixes}
-        return {
-            name
-            for name in names
-            for kind, gene, *_ in [Alteration.parse(name)]
-            if kind in kinds and (self._is_exome(panel) or name in seen or (gene and gene in genes))
-        }
+            names = seen | {
+                alteration_name(gene, kind) for gene in genes if gene for kind in GENE_KINDS
+            }
+        is_exome_wide = self._is_exome(panel)
+        covered = set()
+        for name in names:
+            alteration = Alteration.parse(name)
+            has_gene = alteration.gene is not None and alteration.gene in genes
+            if alteration.kind in kinds and (is_exome_wide or name in seen or has_gene):
+                covered.add(name)
+        return covered
 
     def label(self, panel: str) -> str:
         is_known = self._is_exome(panel) or panel in self.genes or panel == UNNAMED
@@ -95,7 +99,7 @@ def describe_as_exome(study: Study) -> None:
 
 
 def is_exome_sized(seen: Collection[str]) -> bool:
-    return sum(Alteration.parse(name).kind == "mutation" for name in seen) >= EXOME_GENES
+    return sum(Alteration.parse(name).kind is Kind.MUTATION for name in seen) >= EXOME_GENES
 
 
 def is_exome(name: str) -> bool:

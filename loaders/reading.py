@@ -1,171 +1,103 @@
 """From a file, a folder or an archive to a checked study."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any
 
-from evotrail.loaders import portal
-from evotrail.loaders.clinical.attach import attach_clinical
-from evotrail.loaders.clinical.tables import ClinicalTable, read_clinical
+from evotrail.loaders import registry
+from evotrail.loaders.clinical.attachment import CLINICAL_TABLE, ClinicalAttachment
+from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
-from evotrail.loaders.formats import (
-    arcs,
-    ascetic,
-    compass,
-    conipher,
-    export,
-    mastro,
-    phyclone,
-    pyclone,
-    recap,
-    revolver,
-    scite,
-    treemhn,
-)
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.portal.patients import use_clinical
-from evotrail.loaders.recognise import kind_of
+from evotrail.loaders.plugins import AddsTo, Format
+from evotrail.loaders.recognise import formats_shown
+from evotrail.loaders.survey import surveyed
 from evotrail.loaders.text import read_head
-from evotrail.loaders.unpack import ARCHIVES, IRRELEVANT, unpack_archive, unpack_r
-from evotrail.model import limits
 from evotrail.model.errors import InputError, require
 from evotrail.model.rules import check_study
 from evotrail.model.study import Study
 
-
-class Format(NamedTuple):
-    read: Callable[[Files, LoadOptions], Study]
-    kinds: tuple[str, ...]  # of the files that show the format; a lone file is taken as the first
+CLINICAL_ONLY = "clinical"  # for --format
 
 
-FORMATS = {
-    "cbioportal": Format(portal.read, ("maf",)),
-    "maf": Format(portal.read, ("maf",)),
-    "revolver": Format(revolver.read, ("revolver",)),
-    "conipher": Format(conipher.read, ("conipher",)),
-    "phyclone": Format(phyclone.read, ("phyclone",)),
-    "pyclone": Format(pyclone.read, ("pyclone",)),
-    "pyclone-vi": Format(pyclone.read, ("pyclone",)),
-    "compass": Format(compass.read, ("compass",)),
-    "scite": Format(scite.read, ("scite", "newick")),
-    "treemhn": Format(treemhn.read, ("treemhn",)),
-    "recap": Format(recap.read, ("recap",)),
-    "mastro": Format(mastro.read, ("mastro",)),
-    "evotrail": Format(export.read, ("export",)),
-    "trees": Format(arcs.read, ("arcs",)),
-    "order-graphs": Format(arcs.read, ("arcs",)),
-    "ascetic": Format(ascetic.read, ("ccf-matrix", "binary-matrix", "read-counts")),
-}
-# Formats that these others' folders hold as by-products.
-_OUTRANKED = {"pyclone": {"phyclone", "conipher"}, "scite": {"phyclone", "compass"}}
-_LAST_RESORTS = ("trees", "ascetic")
-_ALIASES = ("maf", "pyclone-vi", "order-graphs")
-_CLINICAL_NAME = re.compile("clin|annot|surviv|pheno|metadata", re.IGNORECASE)
-
-
-class Content(NamedTuple):
+@dataclass(frozen=True)
+class Content:
     study: Study | None  # None: the input holds only clinical data
     clinical: list[ClinicalTable]
+    is_built: bool = False  # the study has its trees already, as an export does
+
+    def __iter__(self) -> Iterator[Any]:
+        """For `study, clinical = read_input(...)`."""
+        return iter((self.study, self.clinical))
 
 
 def read_input(path: Path | None, options: LoadOptions) -> Content:
-    chosen = options.format and options.format.lower()
-    require(
-        chosen in (None, "clinical", *FORMATS),
-        f"--format must be {', '.join(FORMATS)} or clinical.",
-    )
-    given = [read_clinical(file, options.endpoints) for file in options.clinical]
+    formats = registry.formats_by_name()
+    chosen = None if options.format is None else options.format.lower()
+    require(chosen in (None, CLINICAL_ONLY, *formats), f"--format must be {_format_names()}.")
     if path is None:
-        return Content(None, _with_endpoints(given, options))
-    with _files_of(path, options) as files:
-        name = chosen or _recognise(files)
-        if chosen and files.root.is_file():
-            kinds = FORMATS[name].kinds if name in FORMATS else (name,)
-            if not files.kinds.keys() & kinds:
-                files.kinds = {kinds[0]: [files.root]}
-        is_portal = name in FORMATS and FORMATS[name].read is portal.read
-        own = [
-            read_clinical(file, options.endpoints)
-            for file in files.kinds.get("clinical", [])
-            if (file == files.root or _CLINICAL_NAME.search(file.name))
-            and file.resolve() not in map(Path.resolve, options.clinical)
-        ]
-        _with_endpoints(own + given, options)
-        if name == "clinical":
-            require(own or given, f"{path} holds no study, and no table with clin in its name.")
-            return Content(None, own + given)
-        require(is_portal or not options.ccf, "--ccf goes with a MAF.")
-        study = (
-            portal.read(files, options, own, given)
-            if is_portal
-            else FORMATS[name].read(files, options)
-        )
-        study.note("format", "maf" if is_portal and "meta" not in files.kinds else name)
-        if options.trees:
-            arcs.give_trees(study, options.trees)
-        attach_clinical(study, own + given)
-        if is_portal:
-            use_clinical(study)
-        files.used.update(table.file for table in own + given)
-        for file in sorted(set().union(*files.kinds.values()) - files.used):
-            study.note("files not used", file.name)
+        return Content(None, _read_clinical_only(Files(Path()), options))
+    with surveyed(path, options.objects, _expected_kinds(chosen)) as files:
+        name = chosen or _format_of(files)
+        if name == CLINICAL_ONLY:
+            tables = _read_clinical_only(files, options)
+            require(tables, f"{path} holds no study, and no table with clin in its name.")
+            return Content(None, tables)
+        study = _read_study(formats[name], name, files, options)
         check_study(study, path)
-        return Content(study, [])
+        return Content(study, [], formats[name].is_built)
 
 
-def _with_endpoints(tables: list[ClinicalTable], options: LoadOptions) -> list[ClinicalTable]:
-    for endpoint in options.endpoints:
-        found = any(endpoint in table.named_endpoints for table in tables)
-        require(found, f"No clinical table has both columns of --endpoint {endpoint}.")
-    return tables
+def _read_study(format: Format, name: str, files: Files, options: LoadOptions) -> Study:
+    if format.is_built:
+        for option, value in (("--panel", options.panels), ("--object", options.objects)):
+            require(not value, f"{option} goes with a study's files, not with an export.")
+    _refuse_attachments_but(format.takes, options)
+    attachments = [
+        attachment(files, options)
+        for attachment in sorted(registry.attachments(), key=lambda each: each.option)
+        if attachment.adds_to in format.takes
+    ]
+    files.attachments.extend(attachments)
+
+    study = format.read(files, options)
+    study.note("format", format.name_in_summary(files) or name)
+    for part in AddsTo:
+        for attachment in attachments:
+            if attachment.adds_to is part:
+                attachment.attach(study)
+        if part in format.after_attaching:
+            format.after_attaching[part](study)
+    for file in files.unused():
+        study.note("files not used", file.name)
+    return study
 
 
-@contextmanager
-def _files_of(path: Path, options: LoadOptions) -> Iterator[Files]:
-    require(path.exists(), f"{path} does not exist.")
-    with TemporaryDirectory() as scratch:
-        unpacked = Path(scratch, path.name)
-        try:
-            if path.name.lower().endswith(ARCHIVES):
-                unpack_archive(path, unpacked)
-            files = _survey(unpacked if unpacked.exists() else path)
-            if "r" in files.kinds and (options.objects or not _formats_in(files)):
-                for file in files.kinds.pop("r"):
-                    unpack_r(file, unpacked, options.objects)
-                for kind, paths in _survey(unpacked).kinds.items():
-                    files.kinds[kind] = sorted({*files.kinds.get(kind, []), *paths})
-                files.root = unpacked
-            yield files
-        except InputError as error:
-            raise InputError(str(error).replace(str(unpacked), str(path))) from error
+def _read_clinical_only(files: Files, options: LoadOptions) -> list[ClinicalTable]:
+    _refuse_attachments_but([AddsTo.PEOPLE], options)
+    return ClinicalAttachment(files, options).tables
 
 
-def _survey(root: Path) -> Files:
-    paths = [root]
-    if root.is_dir():
-        paths = []
-        for number, path in enumerate(root.rglob("*")):
-            require(number < limits.FILES, f"{root} holds more than {limits.FILES:,} files.")
-            if path.is_file() and not any(map(IRRELEVANT.search, path.relative_to(root).parts)):
-                paths.append(path)
-    files = Files(root)
-    for path in sorted(paths):
-        if kind := kind_of(path):
-            files.kinds.setdefault(kind, []).append(path)
-    return files
+def _refuse_attachments_but(taken: Collection[AddsTo], options: LoadOptions) -> None:
+    for attachment in registry.attachments():
+        require(
+            attachment.adds_to in taken or not attachment.is_given(options),
+            f"{attachment.option} goes with {attachment.goes_with}.",
+        )
 
 
-def _formats_in(files: Files) -> list[str]:
-    found = [n for n, f in FORMATS.items() if files.kinds.keys() & f.kinds and n not in _ALIASES]
-    found = [name for name in found if not _OUTRANKED.get(name, set()).intersection(found)]
-    return [name for name in found if name not in _LAST_RESORTS] or found[:1]
+def _expected_kinds(chosen: str | None) -> tuple[FileKind, ...]:
+    if chosen is None:
+        return ()
+    if chosen == CLINICAL_ONLY:
+        return (CLINICAL_TABLE,)
+    return registry.formats_by_name()[chosen].shown_by
 
 
-def _recognise(files: Files) -> str:
-    found = _formats_in(files)
+def _format_of(files: Files) -> str:
+    found = [format.name for format in formats_shown(files.kinds, registry.formats())]
     require(
         len(found) <= 1,
         f"{files.root} holds several formats ({', '.join(found)}). Name one file or folder, "
@@ -173,15 +105,16 @@ def _recognise(files: Files) -> str:
     )
     if found:
         return found[0]
-    if "clinical" in files.kinds:
-        return "clinical"
-    require(
-        "pickle" not in files.kinds,
-        f"{files.root} is a pickle, which can run code when read. Save it as a table instead.",
-    )
-    require("pyclone-input" not in files.kinds, f"{files.root} is PyClone's input, not its result.")
+    if CLINICAL_TABLE in files.kinds:
+        return CLINICAL_ONLY
+    for kind in sorted(files.kinds, key=lambda kind: kind.name):
+        require(not kind.refusal, f"{files.root} {kind.refusal}")
     require(files.root.is_dir() or read_head(files.root).strip(), f"{files.root} is empty.")
     raise InputError(
         f"The format of {files.root} is not recognised. Name it with --format, to learn what is "
-        f"missing: {', '.join(FORMATS)} or clinical."
+        f"missing: {_format_names()}."
     )
+
+
+def _format_names() -> str:
+    return f"{', '.join(registry.formats_by_name())} or {CLINICAL_ONLY}"

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from evotrail.loaders.text import read_bytes, read_head, read_text
+from evotrail.loaders.text import HEAD_BYTES, read_bytes, read_text
 from evotrail.model.errors import Faults, InputError
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -26,6 +27,45 @@ csv.field_size_limit(1 << 26)  # cBioPortal lists all its samples in one comment
 def key_of(heading: str) -> str:
     """`is.driver`, `Is Driver` and `IS_DRIVER` are one heading."""
     return _PUNCTUATION.sub("", heading).casefold()
+
+
+class TableFile:
+    """A table's file, which is read once however many ways of splitting it are tried."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_workbook = path.suffix.lower() in EXCEL_SUFFIXES
+
+    @cached_property
+    def text(self) -> str:
+        """Empty for a workbook."""
+        return "" if self.is_workbook else read_text(self.path)
+
+    @cached_property
+    def top_rows(self) -> list[list[list[str]]]:
+        """The rows that could be a header, under each way of splitting the file."""
+        return [[cells for _, cells in _top(rows)] for rows in self._readings(only_top=True)]
+
+    def find_header(self, is_header: Callable[[list[str]], bool]) -> tuple[list[str], Rows] | None:
+        for rows in self._readings(only_top=False):
+            for _, cells in _top(rows):
+                if is_header(cells):
+                    return [cell.strip() for cell in cells], rows
+        return None
+
+    def _readings(self, only_top: bool) -> Iterator[Rows]:
+        if self.is_workbook:
+            yield from _sheets(self.path)
+            return
+        if only_top:
+            lines = list(islice(io.StringIO(self.text[:HEAD_BYTES], newline=""), HEADER_WITHIN))
+        else:
+            lines = list(io.StringIO(self.text, newline=""))
+        tabs_or_commas = sum("\t" in line or "," in line for line in lines[:HEADER_WITHIN])
+        for separator in SEPARATORS:
+            if separator == " " and 2 * tabs_or_commas > len(lines[:HEADER_WITHIN]):
+                return  # its spaces are part of the text
+            yield _split(self.path, lines, separator)
 
 
 @dataclass
@@ -47,17 +87,20 @@ class Table:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns | None = None, others: bool = False
+    file: Path | TableFile, required: Columns, optional: Columns | None = None, others: bool = False
 ) -> Table:
     """Reads the named columns, and with `others` the rest too, under their own headings."""
 
     def missing(cells: list[str]) -> list[str]:
         return missing_columns(set(map(key_of, cells)), required)
 
+    if isinstance(file, Path):
+        file = TableFile(file)
+    path = file.path
     least = 2 if others else 1  # a one-word title is no header
-    found = find_header(path, lambda cells: not missing(cells) and sum(map(bool, cells)) >= least)
+    found = file.find_header(lambda cells: not missing(cells) and sum(map(bool, cells)) >= least)
     if found is None:
-        tops = [cells for rows in top_rows(path) for cells in rows]
+        tops = [cells for rows in file.top_rows for cells in rows]
         nearest = min(tops, key=lambda cells: len(missing(cells)), default=[])
         if not nearest or not missing(nearest):
             raise InputError(f"{path} holds no data.")
@@ -74,26 +117,11 @@ def missing_columns(keys: set[str], required: Columns) -> list[str]:
     return [names[0] for names in required.values() if keys.isdisjoint(map(key_of, names))]
 
 
-def top_rows(path: Path) -> list[list[list[str]]]:
-    """The rows that could be a header, under each way of splitting the file."""
-    return [[cells for _, cells in _top(rows)] for rows in _readings(path, only_top=True)]
-
-
 def from_header(rows: list[list[str]]) -> list[list[str]]:
     """The header and what follows it. A title above fills fewer cells."""
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     needed = max(2, max(filled, default=0) - 1)
     return rows[next((n for n, count in enumerate(filled) if count >= needed), len(rows)) :]
-
-
-def find_header(
-    path: Path, is_header: Callable[[list[str]], bool]
-) -> tuple[list[str], Rows] | None:
-    for rows in _readings(path):
-        for _, cells in _top(rows):
-            if is_header(cells):
-                return [cell.strip() for cell in cells], rows
-    return None
 
 
 def collect(path: Path, header: list[str], rows: Rows, positions: dict[str, int]) -> Table:
@@ -166,19 +194,6 @@ def _top(rows: Rows) -> Rows:
                 yield line, cells
     except InputError:
         return  # quotes that make no sense under this separator
-
-
-def _readings(path: Path, only_top: bool = False) -> Iterator[Rows]:
-    if path.suffix.lower() in EXCEL_SUFFIXES:
-        yield from _sheets(path)
-        return
-    text = io.StringIO(read_head(path) if only_top else read_text(path), newline="")
-    lines = list(islice(text, HEADER_WITHIN) if only_top else text)
-    tabs_or_commas = sum("\t" in line or "," in line for line in lines[:HEADER_WITHIN])
-    for separator in SEPARATORS:
-        if separator == " " and 2 * tabs_or_commas > len(lines[:HEADER_WITHIN]):
-            return  # its spaces are part of the text
-        yield _split(path, lines, separator)
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Rows:

@@ -14,7 +14,7 @@ from evotrail.model.limits import FILE_BYTES
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 24
-_HEAD = 1 << 21
+HEAD_BYTES = 1 << 21
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def read_bytes(path: Path) -> bytes:
 def read_head(path: Path) -> str:
     """Enough to recognise a format by."""
     with _opened(path) as stream:
-        return str(webencodings.decode(stream.read(_HEAD), "utf-8")[0])
+        return str(webencodings.decode(stream.read(HEAD_BYTES), "utf-8")[0])
 
 
 def numbered_lines(path: Path) -> list[tuple[int, str]]:

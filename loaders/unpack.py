@@ -70,8 +70,8 @@ def _members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
                 yield member.name, member.size, stream
 
 
-def unpack_r(path: Path, folder: Path, wanted: list[str]) -> None:
-    """Writes each data frame, matrix and list of order graphs as a table."""
+def unpack_r(path: Path, folder: Path, wanted: list[str]) -> list[Path]:
+    """Writes each data frame, matrix and list of order graphs as a table. Returns the files."""
     import rdata
 
     content = read_bytes(path)
@@ -84,21 +84,24 @@ def unpack_r(path: Path, folder: Path, wanted: list[str]) -> None:
     for name in wanted:
         require(name in objects, f"{path} has no object {name}; it has {', '.join(objects)}.")
     folder.mkdir(parents=True, exist_ok=True)
+    written = []
     for name in wanted or objects:
         table = objects[name].astype(object).where(objects[name].notna(), "NA")
         file = folder / (re.sub(r"[^\w$.-]", "_", name).lstrip(".") + ".tsv")
         write_tsv(file, list(table.columns), table.itertuples(index=False))
+        written.append(file)
+    return written
 
 
 def _tables(name: str, value: Any, top: bool = False) -> Iterator[tuple[str, pd.DataFrame]]:
     if isinstance(value, dict):
         if value and not top and all(map(_is_graph, value.values())):
-            yield name, _arcs(value)
+            yield name, _edges(value)
             return
         for key, item in value.items():
             yield from _tables(str(key) if top else f"{name}${key}", item)
         if top and value and all(map(_is_graph, value.values())):
-            yield name, _arcs(value)
+            yield name, _edges(value)
     elif _is_graph(value):
         return
     elif isinstance(value, pd.DataFrame) or len(getattr(value, "coords", ())) == 2:
@@ -115,11 +118,11 @@ def _is_graph(value: Any) -> bool:
     return len(names) == 2 and names[0] == names[1]
 
 
-def _arcs(graphs: dict[str, Any]) -> pd.DataFrame:
+def _edges(graphs: dict[str, Any]) -> pd.DataFrame:
     rows = []
     for patient, matrix in graphs.items():
         genes = list(matrix.to_pandas().index)
-        arcs = [(genes[i], genes[j]) for i, j in zip(*matrix.values.nonzero(), strict=True)]
-        alone = sorted(set(genes).difference(*arcs))
-        rows += [(patient, *arc) for arc in [*arcs, *(("", gene) for gene in alone)]]
+        edges = [(genes[i], genes[j]) for i, j in zip(*matrix.values.nonzero(), strict=True)]
+        alone = sorted(set(genes).difference(*edges))
+        rows += [(patient, *edge) for edge in [*edges, *(("", gene) for gene in alone)]]
     return pd.DataFrame(rows, columns=["patient", "parent", "child"])

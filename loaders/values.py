@@ -59,9 +59,9 @@ def fraction(text: str, column: str) -> float | None:
 def ccf_divisor(values: Mapping[str, Sequence[float]], file: object, faults: Faults) -> int:
     """100 if the patients' non-zero CCFs are percentages, else 1. A mixture is a fault."""
     large = {
-        patient: sum(value > LARGEST_FRACTION for value in own) / len(own)
-        for patient, own in values.items()
-        if own
+        patient: sum(value > LARGEST_FRACTION for value in ccfs) / len(ccfs)
+        for patient, ccfs in values.items()
+        if ccfs
     }
     percent = sum(large.values()) > len(large) / 2
     for patient, share in large.items():
@@ -88,5 +88,7 @@ def rescale_ccfs(study: Study, file: object, faults: Faults) -> None:
         capped = 0
         for variant in patient.variants:
             capped += sum(value > divisor for value in variant.ccf if value)
-            variant.ccf = tuple(v and min(round(v / divisor, 12), 1.0) for v in variant.ccf)
+            variant.ccf = tuple(
+                min(round(ccf / divisor, 12), 1.0) if ccf else ccf for ccf in variant.ccf
+            )
         study.note("CCFs above 1, capped", count=capped)

@@ -1,10 +1,10 @@
 """Writes files without overwriting any, or leaving half of one."""
 
 import csv
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from evotrail.model.errors import InputError, require
 
@@ -13,7 +13,8 @@ from evotrail.model.errors import InputError, require
 def new_file(path: Path, replace: bool = False) -> Iterator[Path]:
     """Yields a draft, which takes the file's name once it is complete."""
     require(replace or not path.exists(), f"{path} exists. Choose another name, or add --replace.")
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    # Unique across processes and threads. It ends as the file does, as writers go by the suffix.
+    draft = path.with_name(f".{uuid4().hex[:16]}.{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

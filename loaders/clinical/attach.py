@@ -22,21 +22,22 @@ def shortenings(barcode: str) -> Iterator[str]:
 
 def matching(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, list[str]]:
     """For each of their ids, the equal one of ours. Among the rest, one may extend the other."""
-    own = {name.casefold(): name for name in ours}
-    other = {name.casefold(): name for name in theirs if name}
-    found = {other[key]: [own[key]] for key in own if key in other}
-    own, other = (
-        {k: v for k, v in a.items() if k not in b} for a, b in ((own, other), (other, own))
-    )
-    for key, name in own.items():
+    our_ids = {name.casefold(): name for name in ours}
+    their_ids = {name.casefold(): name for name in theirs if name}
+    found = {their_ids[key]: [name] for key, name in our_ids.items() if key in their_ids}
+    only_ours = {key: name for key, name in our_ids.items() if key not in their_ids}
+    only_theirs = {key: name for key, name in their_ids.items() if key not in our_ids}
+    for key, name in only_ours.items():
         joined = filter(_WHOLE_ID.fullmatch, key.split("_"))  # AML-26_AML-26-001 holds two ids
-        if shorter := next(
-            (other[part] for part in (*shortenings(key), *joined) if part in other), None
-        ):
-            found.setdefault(shorter, []).append(name)
-    for name in other.values():
-        if shorter := next((own[part] for part in shortenings(name) if part in own), None):
-            found.setdefault(name, [shorter])
+        for part in (*shortenings(key), *joined):
+            if part in only_theirs:
+                found.setdefault(only_theirs[part], []).append(name)
+                break
+    for name in only_theirs.values():
+        for part in shortenings(name):
+            if part in only_ours:
+                found.setdefault(name, [only_ours[part]])
+                break
     return found
 
 
@@ -77,18 +78,21 @@ def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample |
         for sample in patient.samples:
             owners[sample.id].append(patient)
     by_patient = matching(patients, (row.patient or row.sample for row in table.rows))
-    unique = (name for name, own in owners.items() if len(own) == 1)
+    unique = (name for name, holders in owners.items() if len(holders) == 1)
     by_sample = matching(unique, (row.sample or row.patient for row in table.rows))
 
     found: list[tuple[Patient, Sample | None, Row]] = []
     for row in table.rows:
         named = [patients[name] for name in by_patient.get(row.patient or row.sample, [])]
         samples = by_sample.get(row.sample or row.patient, [])
-        for patient in named or list({id(p): p for s in samples for p in owners[s]}.values()):
+        by_samples = {owner.id: owner for sample in samples for owner in owners[sample]}
+        for patient in named or by_samples.values():
             names = {s.casefold() for s in samples}
             names |= {row.sample.casefold(), row.sample[len(patient.id) + 1 :].casefold()}
-            own = [s for s in patient.samples if row.sample and s.id.casefold() in names]
-            found += [(patient, sample, row) for sample in own] or [(patient, None, row)]
+            its_samples = [s for s in patient.samples if row.sample and s.id.casefold() in names]
+            found += [(patient, sample, row) for sample in its_samples]
+            if not its_samples:
+                found.append((patient, None, row))
         if not named and not samples:
             topic = "clinical rows left out: no such patient in the study"
             study.note(topic, row.patient or row.sample or f"{table.file.name}, row {row.line}")
@@ -122,10 +126,14 @@ def _agreed(rows: list[Clinical]) -> Clinical:
 
 def _report_endpoints(study: Study) -> None:
     values = [patient.clinical for patient in study.patients]
-    events = {n for own in values for n, value in own.items() if isinstance(value, bool)}
+    events = {n for clinical in values for n, value in clinical.items() if isinstance(value, bool)}
     for event in sorted(events):
         name = event.removesuffix("_event")
-        usable = [own[event] for own in values if event in own and f"{name}_months" in own]
+        usable = [
+            clinical[event]
+            for clinical in values
+            if event in clinical and f"{name}_months" in clinical
+        ]
         study.note(f"patients with {name.upper()}", f"{sum(map(bool, usable))} events", len(usable))
         topic = f"patients left out of {name.upper()}: no time or no status"
         study.note(topic, count=len(values) - len(usable))

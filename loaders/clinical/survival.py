@@ -131,7 +131,9 @@ def _add(columns: Columns, endpoint: _Endpoint, notes: list[SummaryRow]) -> None
         for text, count in Counter(t for t in times if t is not None and _time(t) is None).items():
             notes.append(SummaryRow(f"{label} times not understood", str(text), count))
         unit = MONTHS_IN[endpoint.unit]
-        columns[f"{endpoint.name}_months"] = [t and t * unit for t in map(_time, times)]
+        columns[f"{endpoint.name}_months"] = [
+            time * unit if time else time for time in map(_time, times)
+        ]
 
 
 def _time(cell: float | str | None) -> float | None:
@@ -143,17 +145,22 @@ def _time(cell: float | str | None) -> float | None:
 def _event(status: str, endpoint: _Endpoint) -> tuple[bool | None, bool | None]:
     """What the status says, and what its label alone says."""
     coded = _CODED.fullmatch(status)
-    label = (coded[2] or "" if coded else status).lower().strip()
-    answer = (coded[1] == "1" if coded else _YES_NO.get(label)) if label in ("", *_YES_NO) else None
+    code = coded[1] == "1" if coded else None
+    label = ((coded[2] or "") if coded else status).lower().strip()
+    answer = None  # a bare yes or no, whose meaning depends on the column's name
+    if label in ("", *_YES_NO):
+        answer = code if coded else _YES_NO.get(label)
     if answer is not None:
         require(
             "cens" not in endpoint.status,
             f"In a column called {endpoint.status}, {status} could mean either outcome. Rename it "
             "to `event` if 1 is an event, or to `alive` if 1 is censored.",
         )
-        return answer != bool(re.match("(is_)?(alive|living)", endpoint.status)), None
+        if re.match("(is_)?(alive|living)", endpoint.status):
+            return not answer, None
+        return answer, None
     by_label = _meaning(label, endpoint.name)
-    return (coded[1] == "1" if coded else by_label), by_label
+    return (code if coded else by_label), by_label
 
 
 def _meaning(label: str, endpoint: str) -> bool | None:

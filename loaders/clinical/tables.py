@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evotrail.loaders.clinical.survival import add_endpoints
-from evotrail.loaders.table import Table, from_header, key_of, read_table, top_rows
+from evotrail.loaders.table import Table, TableFile, from_header, key_of, read_table
 from evotrail.loaders.values import is_missing
 from evotrail.model.errors import InputError
 from evotrail.model.schema import clinical_property
@@ -51,11 +51,13 @@ class ClinicalTable:
 
 def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
     ids = {"\0patient": PATIENT_HEADINGS, "\0sample": SAMPLE_HEADINGS}
-    headers = [header for rows in top_rows(path) for header in from_header(rows)[:1]]
+    file = TableFile(path)
+    headers = [header for rows in file.top_rows for header in from_header(rows)[:1]]
     known = set(map(key_of, PATIENT_HEADINGS + SAMPLE_HEADINGS))
     if headers and not any(known.intersection(map(key_of, header)) for header in headers):
         ids = {"\0sample": max(headers, key=len)[:1]}  # the first column, whatever its name
-    table = read_table(path, {"\0id": [h for own in ids.values() for h in own]}, ids, others=True)
+    id_headings = [heading for headings in ids.values() for heading in headings]
+    table = read_table(file, {"\0id": id_headings}, ids, others=True)
     del table.columns["\0id"]
     by_patient, by_sample = table["\0patient"], table["\0sample"]
 
@@ -70,8 +72,9 @@ def read_clinical(path: Path, endpoints: list[str]) -> ClinicalTable:
     result.named_endpoints = add_endpoints(columns, endpoints, clinical_property, result.notes)
     result.columns = list(columns)
     for position, line in enumerate(table.lines):
-        values = {name: v for name, own in columns.items() if (v := own[position]) is not None}
-        result.rows.append(Row(line, by_patient[position], by_sample[position], dict(values)))
+        cells = ((name, column[position]) for name, column in columns.items())
+        values = {name: value for name, value in cells if value is not None}
+        result.rows.append(Row(line, by_patient[position], by_sample[position], values))
     return result
 
 

@@ -1,1 +1,1 @@
-"""One module a format. Each has `read(files, options)`."""
+"""One module a format. Each exports a `Format` as `FORMAT`."""

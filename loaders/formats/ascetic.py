@@ -1,16 +1,21 @@
 """ASCETIC's single biopsies: a 0/1 matrix, a CCF matrix and a table of read counts, or any one."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind, Head
 from evotrail.loaders.files import Files
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.table import collect, find_header, from_header, key_of, read_table, top_rows
+from evotrail.loaders.plugins import Format
+from evotrail.loaders.table import TableFile, collect, from_header, key_of, read_table
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.clones import gather_clones
 from evotrail.model.errors import Faults, InputError, require
+from evotrail.model.genome import USUAL_COPIES
 from evotrail.model.study import Patient, Sample, Source, Study, Variant
 
 READ_COUNTS = {
@@ -24,29 +29,46 @@ _VALUE = re.compile(
     r"[01]([.,]0*)?|(?P<part>[01]?[.,]\d+|\d[.,]?\d*e[-+]\d+)|(?P<large>[\d.,]+%?)", re.I
 )
 
+_Values = Literal["ccf", "binary"]
 Matrix = dict[str, dict[str, float]]  # by patient, then by gene, for the genes that have a value
 
 
-def matrix_kind(rows: list[list[str]], file_name: str) -> str | None:
-    """From a file's first rows: whether it is a matrix of patients by genes."""
-    body = [cells[1:] for cells in from_header(rows)[1:]]
-    values = [
-        _VALUE.fullmatch(c.strip()) for cells in body for c in cells if not is_missing(c.strip())
-    ]
+def _values_in(rows: list[list[str]], file_name: str) -> _Values | None:
+    """From a file's first rows: None unless it is a matrix of patients by genes."""
+    header, *body = from_header(rows) or [[]]
+    cells = [cell.strip() for row in body for cell in row[1:]]
+    values = [_VALUE.fullmatch(cell) for cell in cells if not is_missing(cell)]
     fractions = [v for v in values if v and (not v["large"] or "ccf" in file_name)]
-    if (
-        not values
-        or _VALUE.fullmatch(from_header(rows)[0][-1])
-        or len(fractions) < 0.9 * len(values)
-    ):
+    if not values or _VALUE.fullmatch(header[-1]) or len(fractions) < 0.9 * len(values):
         return None
-    return "ccf-matrix" if any(v["part"] or v["large"] for v in fractions) else "binary-matrix"
+    return "ccf" if any(v["part"] or v["large"] for v in fractions) else "binary"
+
+
+@lru_cache(maxsize=1)  # both kinds of matrix ask about a file in turn
+def _matrix_values(head: Head) -> _Values | None:
+    # Portals' tables of genes, and of samples with their mutations counted, hold numbers too.
+    portal_samples = {"sample": ["SAMPLE_ID"], "count": ["mutations"]}
+    if head.has_heading("Hugo_Symbol") or head.has_columns(portal_samples):
+        return None
+    for rows in head.top_rows:
+        if values := _values_in(rows, head.name):
+            return values
+    return None
+
+
+CCF_MATRIX = FileKind(
+    "ccf-matrix", guess=lambda head: _matrix_values(head) == "ccf", outranks=("clinical",)
+)
+BINARY_MATRIX = FileKind(
+    "binary-matrix", guess=lambda head: _matrix_values(head) == "binary", outranks=("clinical",)
+)
+COUNTS_TABLE = FileKind("read-counts", columns=[READ_COUNTS])
 
 
 def read(files: Files, options: LoadOptions) -> Study:
-    binary = files.optional("binary-matrix", "binary")
-    ccfs = files.optional("ccf-matrix", "ccf")
-    counts = files.optional("read-counts")
+    binary = files.optional(BINARY_MATRIX, "binary")
+    ccfs = files.optional(CCF_MATRIX, "ccf")
+    counts = files.optional(COUNTS_TABLE)
     require(binary or ccfs or counts, f"{files.root} holds no matrix and no read counts.")
     study, faults = Study([]), Faults()
     matrix = read_matrix(ccfs) if ccfs else {}
@@ -54,14 +76,14 @@ def read(files: Files, options: LoadOptions) -> Study:
         study.patients = _read_counts(counts, faults)
     patients = {patient.id: patient for patient in study.patients}
     for name, values in matrix.items():
-        patient = patients.get(name) or Patient(name, "ccf", [Sample(name)])
-        study.patients += [] if name in patients else [patient]
+        patient = patients.setdefault(name, Patient(name, "ccf", [Sample(name)]))
         known = {variant.alteration for variant in patient.variants}
         patient.variants += [
             Variant(gene, "", True, ccf=(ccf,))
             for gene, ccf in values.items()
             if ccf and gene not in known
         ]
+    study.patients = list(patients.values())
     rescale_ccfs(study, ccfs or counts, faults)
     faults.refuse_if_any()
     for patient in study.patients:
@@ -76,14 +98,15 @@ def read(files: Files, options: LoadOptions) -> Study:
         )
     for patient in study.patients:
         patient.samples = [Sample(patient.id)]
-    call_drivers(study, options, own_calls=True, measured=measured)
+    call_drivers(study, options, input_calls_drivers=True, measured=measured)
     return study
 
 
 def read_matrix(path: Path) -> Matrix:
-    tops = next((rows for rows in top_rows(path) if matrix_kind(rows, "ccf")), [])
+    file = TableFile(path)
+    tops = next((rows for rows in file.top_rows if _values_in(rows, "ccf")), [])
     first = from_header(tops)[:1]
-    found = find_header(path, lambda cells: [cells] == first or (not first and len(cells) > 2))
+    found = file.find_header(lambda cells: [cells] == first or (not first and len(cells) > 2))
     if found is None:
         raise InputError(f"{path} has no header that names the genes.")
     header, rows = found
@@ -101,11 +124,8 @@ def read_matrix(path: Path) -> Matrix:
         f"{path} has genes in its rows. Transpose it, so that each row is a patient.",
     )
     # Where no cell is 0, the empty ones are.
-    empty = (
-        ""
-        if any(cell.strip("0.,") == "" != cell for gene in genes for cell in set(table[gene]))
-        else "0"
-    )
+    has_zero = any(cell and not cell.strip("0.,") for gene in genes for cell in set(table[gene]))
+    empty = "" if has_zero else "0"
     matrix: Matrix = {}
     faults = Faults()
     for line, name, *cells in table.rows("\0id", *genes):
@@ -153,10 +173,8 @@ def _read_counts(path: Path, faults: Faults) -> list[Patient]:
     for line, name, gene, *cells in table.rows(*READ_COUNTS, *_OPTIONAL):
         try:
             ref, alt = count(cells[0], "REF_COUNT"), count(cells[1], "ALT_COUNT")
-            copies, ccf = (
-                fraction(cells[2], "COPY_NUMBER") or 2.0,
-                fraction(cells[3], "CCF_ESTIMATE"),
-            )
+            copies = fraction(cells[2], "COPY_NUMBER") or USUAL_COPIES
+            ccf = fraction(cells[3], "CCF_ESTIMATE")
             if not name or not gene:
                 raise ValueError("SAMPLE_ID and GENE_ID cannot be empty")
         except ValueError as error:
@@ -177,3 +195,11 @@ def _make_levels(patient: Patient) -> None:
     for variant in patient.variants:
         variant.clone = names.get(variant.ccf)
     gather_clones(patient, ["1"])
+
+
+FORMAT = Format(
+    names=("ascetic",),
+    read=read,
+    shown_by=(CCF_MATRIX, BINARY_MATRIX, COUNTS_TABLE),
+    is_last_resort=True,
+)

@@ -47,16 +47,18 @@ def clustered_patient(
     by_mutation = defaultdict(list)
     for row in rows:
         by_mutation[row.mutation].append(row)
-    samples = sorted({row.sample for own in by_mutation.values() for row in own}, key=natural_order)
+    samples = sorted(
+        {row.sample for measured in by_mutation.values() for row in measured}, key=natural_order
+    )
     patient = Patient(name, "ccf", list(map(Sample, samples)))
-    for mutation, own in by_mutation.items():
-        first, by_sample = own[0], {row.sample: row for row in own}
+    for mutation, measured in by_mutation.items():
+        first, by_sample = measured[0], {row.sample: row for row in measured}
         try:
             if not mutation or "" in by_sample:
                 raise ValueError("the mutation and the sample cannot be empty")
-            if len(by_sample) < len(own):
+            if len(by_sample) < len(measured):
                 raise ValueError(f"{mutation} has two rows for one sample")
-            if any(row.cluster != first.cluster for row in own):
+            if any(row.cluster != first.cluster for row in measured):
                 raise ValueError(f"{mutation} is in two clusters")
             ordered = [by_sample.get(sample, Measurement(0, "", "", "", "")) for sample in samples]
             variant = Variant(
@@ -65,7 +67,7 @@ def clustered_patient(
                 clone=None if is_missing(first.cluster) or first.cluster == "-1" else first.cluster,
                 ccf=tuple(fraction(row.ccf, "the CCF") for row in ordered),
             )
-            if any(row.alt for row in own):
+            if any(row.alt for row in measured):
                 variant.alt_reads = tuple(count(row.alt, "a read count") or 0 for row in ordered)
                 variant.ref_reads = tuple(count(row.ref, "a read count") or 0 for row in ordered)
             patient.variants.append(variant)

@@ -6,15 +6,24 @@ from collections.abc import Iterator
 import msgspec
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.given_trees import parents_of, set_trees
+from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.text import read_text
+from evotrail.model.alterations import Kind
 from evotrail.model.errors import Faults
 from evotrail.model.study import Patient, Study, Variant
 
 _CHANGE = re.compile(r"(\+|-|gain |loss |cnloh |cnv\+1 |cnv-1 )([^\s:]+).*", re.IGNORECASE)
-_KINDS = {"+": "amp", "gain": "amp", "cnv+1": "amp", "-": "del", "loss": "del", "cnv-1": "del"}
+_KINDS = dict.fromkeys(("+", "gain", "cnv+1"), Kind.AMPLIFICATION)
+_KINDS |= dict.fromkeys(("-", "loss", "cnv-1"), Kind.DELETION)
+
+TREE = FileKind(
+    "compass", text=r'\A\s*\{\s*"nodes"|\Adigraph[^$]*label=<', outranks=("scite", "mastro")
+)
 
 
 class _Node(msgspec.Struct):
@@ -32,7 +41,7 @@ class _Tree(msgspec.Struct):
 
 def read(files: Files, options: LoadOptions) -> Study:
     # JSON sorts after Graphviz and so wins: it has the non-coding variants too.
-    paths = {path.with_suffix(""): path for path in files.all("compass")}
+    paths = {path.with_suffix(""): path for path in files.all(TREE)}
     study, faults = Study([]), Faults()
     for path in paths.values():
         name = patient_named_by(path).removesuffix("_tree")
@@ -47,7 +56,7 @@ def read(files: Files, options: LoadOptions) -> Study:
         except (ValueError, msgspec.DecodeError) as error:
             faults.add(str(error), path, patient=name)
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=False)
+    call_drivers(study, options, input_calls_drivers=False)
     return study
 
 
@@ -80,8 +89,10 @@ def _variants(node: _Node) -> Iterator[Variant]:
         found = _CHANGE.fullmatch(text)
         if found is None:
             raise ValueError(f"the copy-number event {text!r} is not understood")
-        kind = _KINDS.get(found[1].strip().lower(), "CNLOH")
-        yield Variant(f"{found[2]} {kind}", text, clone=node.name)
+        kind = _KINDS.get(found[1].strip().lower())
+        # A gene's copy-neutral LOH is of no kind of ours, so it keeps COMPASS's word.
+        name = alteration_name(found[2], kind) if kind else f"{found[2]} CNLOH"
+        yield Variant(name, text, clone=node.name)
 
 
 def _graphviz(text: str) -> list[_Node]:
@@ -93,3 +104,6 @@ def _graphviz(text: str) -> list[_Node]:
         points = [event for event in events if event.strip() and event not in changes]
         nodes.append(_Node(f"Node {number}", parents.get(number, "-"), points, changes))
     return nodes
+
+
+FORMAT = Format(names=("compass",), read=read, shown_by=(TREE,), outranks=("scite",))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.clusters import (
     GENE_COLUMN,
@@ -13,6 +14,7 @@ from evotrail.loaders.formats.clusters import (
 )
 from evotrail.loaders.formats.given_trees import Scored, parents_of, set_trees
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import read_table
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import Faults
@@ -26,10 +28,12 @@ REQUIRED = {
 }
 _OPTIONAL = GENE_COLUMN | {"alt": ["VAR_COUNT"], "ref": ["REF_COUNT"]}
 
+TABLE = FileKind("conipher", columns=[REQUIRED], outranks=("maf",))
+
 
 def read(files: Files, options: LoadOptions) -> Study:
     faults = Faults()
-    paths = files.all("conipher")
+    paths = files.all(TABLE)
     patients = []
     for path in paths:
         table = read_table(path, REQUIRED, _OPTIONAL | {"patient": ["CASE_ID"]})
@@ -56,7 +60,7 @@ def read(files: Files, options: LoadOptions) -> Study:
                 "clusters in no tree, whose variants are unplaced", f"{patient.id}: {cluster}"
             )
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=False)
+    call_drivers(study, options, input_calls_drivers=False)
     return study
 
 
@@ -73,3 +77,6 @@ def _read_trees(path: Path) -> list[Scored]:
     if not any(trees):
         raise ValueError("it holds no tree")
     return [(parents_of(edges), 1.0) for edges in trees if edges]
+
+
+FORMAT = Format(names=("conipher",), read=read, shown_by=(TABLE,), outranks=("pyclone",))

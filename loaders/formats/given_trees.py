@@ -23,7 +23,8 @@ def parents_of(edges: Iterable[tuple[str | None, str]]) -> dict[str, str | None]
     for parent, child in edges:
         if parents.setdefault(child, parent) != parent:
             raise ValueError(f"{child} has two parents in one tree")
-        roots += [parent] if parent else []
+        if parent:
+            roots.append(parent)
     return dict.fromkeys(roots) | parents
 
 
@@ -82,14 +83,16 @@ def patient_with_trees(
 
 
 def patient_with_graph(
-    name: str, alterations: Mapping[str, Collection[str]], arcs: Iterable[tuple[str, str]]
+    name: str, alterations: Mapping[str, Collection[str]], edges: Iterable[tuple[str, str]]
 ) -> Patient:
     clones = [Clone(clone) for clone in sorted(alterations, key=natural_order)]
-    return Patient(name, "graph", [], _drivers(alterations), clones, given_order=sorted(set(arcs)))
+    return Patient(name, "graph", [], _drivers(alterations), clones, given_order=sorted(set(edges)))
 
 
 def _drivers(alterations: Mapping[str, Collection[str]]) -> list[Variant]:
-    return [Variant(name, "", True, clone) for clone, own in alterations.items() for name in own]
+    return [
+        Variant(name, "", True, clone) for clone, gained in alterations.items() for name in gained
+    ]
 
 
 def clone_label(text: str) -> str:

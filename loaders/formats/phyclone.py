@@ -1,6 +1,7 @@
 """PhyClone's table of results, with the Newick tree beside it."""
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.clusters import (
     GENE_COLUMN,
@@ -11,6 +12,7 @@ from evotrail.loaders.formats.clusters import (
 from evotrail.loaders.formats.given_trees import set_trees
 from evotrail.loaders.formats.newick_trees import read_newick
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import read_table
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
@@ -22,10 +24,12 @@ REQUIRED = {
     "ccf": ["ccf"],
 }
 
+TABLE = FileKind("phyclone", columns=[REQUIRED], outranks=("pyclone",))
+
 
 def read(files: Files, options: LoadOptions) -> Study:
     faults = Faults()
-    paths = files.all("phyclone")
+    paths = files.all(TABLE)
     patients = []
     for path in paths:
         rows = read_table(path, REQUIRED, GENE_COLUMN).rows(*REQUIRED, "gene")
@@ -45,5 +49,8 @@ def read(files: Files, options: LoadOptions) -> Study:
         except ValueError as error:
             faults.add(str(error), tree or path, patient=patient.id)
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=False)
+    call_drivers(study, options, input_calls_drivers=False)
     return study
+
+
+FORMAT = Format(names=("phyclone",), read=read, shown_by=(TABLE,), outranks=("pyclone", "scite"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats.given_trees import (
     GERMLINE_WORDS,
@@ -13,11 +14,14 @@ from evotrail.loaders.formats.given_trees import (
     patient_with_trees,
 )
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
 
 _COUNT = re.compile(r"(\d{1,9})\s*#(.*)")
+
+LISTS = FileKind("recap", text=r"(?i)\A\s*\d+\s*#\s*patients", outranks=("mastro",))
 
 
 class _Lines:
@@ -39,7 +43,7 @@ class _Lines:
 
 
 def read(files: Files, options: LoadOptions) -> Study:
-    path = files.single("recap")
+    path = files.single(LISTS)
     lines = _Lines(iter(numbered_lines(path)))
     study, faults = Study([]), Faults()
     try:
@@ -54,7 +58,7 @@ def read(files: Files, options: LoadOptions) -> Study:
     except ValueError as error:
         faults.add(str(error), path, lines.line)
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=True)
+    call_drivers(study, options, input_calls_drivers=True)
     return study
 
 
@@ -69,3 +73,6 @@ def _tree(lines: _Lines) -> Parents:
         child for _, child in edges
     }
     return parents_of((None if parent in germline else parent, child) for parent, child in edges)
+
+
+FORMAT = Format(names=("recap",), read=read, shown_by=(LISTS,))

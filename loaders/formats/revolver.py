@@ -8,11 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
+from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import Table, read_table
 from evotrail.loaders.values import flag, fraction, is_missing, rescale_ccfs
 from evotrail.loaders.writing import write_tsv
+from evotrail.model.alterations import Kind
 from evotrail.model.clones import gather_clones
 from evotrail.model.errors import Faults, InputError
 from evotrail.model.limits import SAMPLES_PER_PATIENT
@@ -27,11 +31,18 @@ OPTIONAL = {
     "description": ["Misc"],
 }
 
-_COPY_NUMBER = re.compile(r"\b(amp|del)\(([^()]+)\)", re.IGNORECASE)
+_KINDS = {"amp": Kind.AMPLIFICATION, "del": Kind.DELETION}  # as the paper's `Misc` writes them
+_COPY_NUMBER = re.compile(rf"\b({'|'.join(_KINDS)})\(([^()]+)\)", re.IGNORECASE)
+
+TABLE = FileKind(
+    "revolver",
+    columns=[{"alteration": ["variantID"], "any": ["patientID", "is.driver", "CCF"]}],
+    outranks=("sv",),  # and so every other table
+)
 
 
 def read(files: Files, options: LoadOptions) -> Study:
-    table = read_table(files.single("revolver"), REQUIRED, OPTIONAL)
+    table = read_table(files.single(TABLE), REQUIRED, OPTIONAL)
     keep_names = options.keep_names
     faults = Faults()
     rows = defaultdict(list)
@@ -43,10 +54,13 @@ def read(files: Files, options: LoadOptions) -> Study:
     study = Study([])
     clonal = {}
     spellings: dict[str, str] = {}
-    for name, own in rows.items():
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
-            faults.add(f"the id differs from {other} only in case", table.file, own[0][0], name)
-        patient, clonal[name] = _patient(name, own, table, keep_names, faults)
+    for name, patient_rows in rows.items():
+        other = spellings.setdefault(name.casefold(), name)
+        if other != name:
+            faults.add(
+                f"the id differs from {other} only in case", table.file, patient_rows[0][0], name
+            )
+        patient, clonal[name] = _patient(name, patient_rows, table, keep_names, faults)
         study.patients.append(patient)
     rescale_ccfs(study, table.file, faults)
 
@@ -57,7 +71,9 @@ def read(files: Files, options: LoadOptions) -> Study:
             line = min((line for line, marked in clonal[patient.id] if marked), default=0)
             faults.add(str(error), table.file, line or rows[patient.id][0][0], patient.id)
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls="driver" in table and not options.drivers.given)
+    call_drivers(
+        study, options, input_calls_drivers="driver" in table and not options.drivers.given
+    )
     return study
 
 
@@ -75,8 +91,9 @@ def _patient(
                 raise ValueError("variantID is empty")
             by_sample = parse(ccf)
             unmarked = not has_clonal or (is_missing(clone) and is_missing(is_clonal))
-            marked = not unmarked and flag(is_clonal, "is.clonal")
-            variant = Variant(written, description, has_driver and flag(driver, "is.driver"), clone)
+            marked = False if unmarked else flag(is_clonal, "is.clonal")
+            is_driver = flag(driver, "is.driver") if has_driver else False
+            variant = Variant(written, description, is_driver, clone)
         except ValueError as error:
             faults.add(str(error), table.file, line, name)
             continue
@@ -93,7 +110,7 @@ def _patient(
     elif len({sample.casefold() for sample in samples}) < len(samples):
         problem = f"sample names differ only in case ({', '.join(samples)})"
     else:
-        ordered = {key: tuple(map(own.get, samples)) for key, own in distinct.items()}
+        ordered = {key: tuple(map(by_sample.get, samples)) for key, by_sample in distinct.items()}
         for variant, by_sample in zip(variants, values, strict=True):
             variant.ccf = ordered[id(by_sample)]
         return Patient(name, "ccf", list(map(Sample, samples)), variants), clonal
@@ -116,10 +133,10 @@ def _by_sample(text: str) -> dict[str, float | None]:
 
 
 def _name_copy_number(variant: Variant) -> None:
-    for kind, gene in _COPY_NUMBER.findall(variant.variant):
+    for word, gene in _COPY_NUMBER.findall(variant.variant):
         if gene.strip().casefold() == variant.alteration.casefold():
             variant.original = variant.alteration
-            variant.alteration = f"{variant.alteration} {kind.lower()}"
+            variant.alteration = alteration_name(variant.alteration, _KINDS[word.lower()])
             return
 
 
@@ -128,8 +145,9 @@ def _place(patient: Patient, clonal: list[tuple[int, bool]], study: Study) -> No
     if set().union(*distinct) <= {0, 1, None}:
         patient.source = "binary"
         rows = list(zip(patient.variants, clonal, strict=True))
-        for line in (line for variant, (line, _) in rows if set(variant.ccf) == {0}):
-            study.leave_out("0 in every sample", f"{patient.id}: row {line}")
+        for variant, (line, _) in rows:
+            if set(variant.ccf) == {0}:
+                study.leave_out("0 in every sample", f"{patient.id}: row {line}")
         patient.variants = [variant for variant, _ in rows if set(variant.ccf) != {0}]
         clonal = [mark for variant, mark in rows if set(variant.ccf) != {0}]
     if any(None in ccf for ccf in distinct):
@@ -166,3 +184,6 @@ def write(path: Path, patients: Iterable[Patient], trunk: str) -> None:
 
     header = [names[0] for names in (REQUIRED | OPTIONAL).values()]
     write_tsv(path, header, (row for patient in patients for row in rows(patient)))
+
+
+FORMAT = Format(names=("revolver",), read=read, shown_by=(TABLE,))

@@ -5,22 +5,27 @@ from collections import defaultdict
 from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.clusters import alteration_in
 from evotrail.loaders.formats.given_trees import Parents, parents_of, set_trees
 from evotrail.loaders.formats.newick_trees import read_newick
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.text import numbered_lines, read_text
 from evotrail.model.errors import Faults
 from evotrail.model.study import Patient, Study, Variant
 
 _OPTIMUM = re.compile(r"_(ml|map)\d+$")  # SCITE numbers the trees that tie
 
+GRAPHVIZ = FileKind("scite", text=r"\A\s*digraph", outranks=("mastro",))
+NEWICK = FileKind("newick", text=r"\A\s*\(", outranks=("mastro",))
+
 
 def read(files: Files, options: LoadOptions) -> Study:
     # Where both exist, Newick is the safer: Graphviz merges two hits that share a name.
-    paths = {path.with_suffix(""): path for path in files.all("scite")}
-    for path in files.all("newick"):
+    paths = {path.with_suffix(""): path for path in files.all(GRAPHVIZ)}
+    for path in files.all(NEWICK):
         if _names_file(path, files) or path.with_suffix("") not in paths:
             paths[path.with_suffix("")] = path
     by_patient = defaultdict(list)
@@ -28,9 +33,9 @@ def read(files: Files, options: LoadOptions) -> Study:
         by_patient[_OPTIMUM.sub("", patient_named_by(path))].append(path)
 
     study, faults = Study([]), Faults()
-    for name, own in by_patient.items():
+    for name, tree_files in by_patient.items():
         try:
-            trees = [_graphviz(p) if p.suffix == ".gv" else _numbered(p, files) for p in own]
+            trees = [_graphviz(p) if p.suffix == ".gv" else _numbered(p, files) for p in tree_files]
             labels = {node: node.partition(" #")[0] for node in trees[0]}
             variants = [
                 Variant(alteration_in(label, name, options), label, clone=node)
@@ -39,9 +44,9 @@ def read(files: Files, options: LoadOptions) -> Study:
             study.patients.append(Patient(name, "tree", variants=variants))
             set_trees(study.patients[-1], [(tree, 1.0) for tree in trees])
         except ValueError as error:
-            faults.add(str(error), own[0], patient=name)
+            faults.add(str(error), tree_files[0], patient=name)
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=False)
+    call_drivers(study, options, input_calls_drivers=False)
     return study
 
 
@@ -75,4 +80,7 @@ def _numbered(path: Path, files: Files) -> Parents:
         raise ValueError(
             f"its nodes are not the numbers of the {len(names)} names in {listing.name}"
         )
-    return {labels[node]: parent and labels[parent] for node, parent in parents.items()}
+    return {labels[node]: labels[parent] if parent else None for node, parent in parents.items()}
+
+
+FORMAT = Format(names=("scite",), read=read, shown_by=(GRAPHVIZ, NEWICK))

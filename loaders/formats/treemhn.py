@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
 from evotrail.loaders.formats.given_trees import Parents, patient_with_trees
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import read_table
 from evotrail.loaders.values import count, fraction
 from evotrail.model.errors import Faults, require
@@ -17,13 +19,14 @@ REQUIRED = _IDS | {"node": ["Node_ID"], "mutation": ["Mutation_ID"], "parent": [
 _GENE = {"gene": ["gene", "mutation"]}
 _NAME = {"name": ["patient"]}
 
-Nodes = dict[
-    int | None, tuple[int | None, str | None]
-]  # each node's parent and gene; a root has none
+# Each node's parent and gene. A root has no gene.
+Nodes = dict[int | None, tuple[int | None, str | None]]
+
+TABLE = FileKind("treemhn", columns=[REQUIRED], outranks=("edges",))
 
 
 def read(files: Files, options: LoadOptions) -> Study:
-    path = files.single("treemhn")
+    path = files.single(TABLE)
     table = read_table(path, REQUIRED, _GENE | _NAME)
     faults = Faults()
     genes = _genes(files.beside(path, "mutations.csv", "mutations.tsv"))
@@ -50,10 +53,11 @@ def read(files: Files, options: LoadOptions) -> Study:
     faults.refuse_if_any()
 
     study = Study([])
-    for name, own in patients.items():
+    for name, nodes_by_tree in patients.items():
         try:
             trees = [
-                (_by_gene(own[tree]), weights.get((name, str(tree)), 1.0)) for tree in sorted(own)
+                (_by_gene(nodes_by_tree[tree]), weights.get((name, str(tree)), 1.0))
+                for tree in sorted(nodes_by_tree)
             ]
         except ValueError as error:
             faults.add(str(error), path, lines[name], name)
@@ -61,7 +65,7 @@ def read(files: Files, options: LoadOptions) -> Study:
         contents = {label: [label.partition(" #")[0]] for label in trees[0][0]}
         study.patients.append(patient_with_trees(name, contents, trees, faults, path, lines[name]))
     faults.refuse_if_any()
-    call_drivers(study, options, own_calls=True)
+    call_drivers(study, options, input_calls_drivers=True)
     return study
 
 
@@ -70,7 +74,8 @@ def _by_gene(nodes: Nodes) -> Parents:
     seen: Counter[str] = Counter()
     labels: dict[int | None, str | None] = {0: None}  # FiTree's tables have no row for the root
     for node, (_, gene) in sorted(nodes.items()):
-        seen.update([gene] if gene else [])
+        if gene:
+            seen[gene] += 1
         labels[node] = f"{gene} #{seen[gene]}" if gene and seen[gene] > 1 else gene
     if lost := {parent for parent, _ in nodes.values()} - labels.keys():
         raise ValueError(f"Parent_ID {lost.pop()} is no node of its tree")
@@ -98,3 +103,6 @@ def _labels(
             except ValueError as error:
                 faults.add(str(error), path, line, name)
     return names, weights
+
+
+FORMAT = Format(names=("treemhn",), read=read, shown_by=(TABLE,))

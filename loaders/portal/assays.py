@@ -2,19 +2,21 @@
 
 from collections import Counter, defaultdict
 
+from evotrail.loaders.genes import COPY_NUMBER_KINDS, alteration_name, kind_by_suffix
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, is_exome, panel_less
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.events import CopyNumbers
 from evotrail.loaders.portal.layout import COPY_NUMBER, FUSIONS, MUTATIONS, Layout
-from evotrail.model.alterations import Alteration
+from evotrail.model.alterations import Alteration, Kind
 from evotrail.model.study import Study
 
 _KINDS = {
-    MUTATIONS: ("mutation", "other", "gain", "loss", "loh", "doubling"),
-    COPY_NUMBER: ("amplification", "deletion"),
-    FUSIONS: ("fusion",),
+    MUTATIONS: set(Kind) - {*COPY_NUMBER_KINDS, Kind.FUSION},
+    COPY_NUMBER: set(COPY_NUMBER_KINDS),
+    FUSIONS: {Kind.FUSION},
 }
+_ASSAY_OF_KIND = {kind: assay for assay, kinds in _KINDS.items() for kind in kinds}
 
 
 class Assays:
@@ -30,7 +32,8 @@ class Assays:
     ) -> None:
         self._panels, self._options, self._copy_numbers = panels, options, copy_numbers
         self._calls = [(call.sample, options.symbols.name(call.written)) for call in calls]
-        unnamed = panels.assay_of_unnamed({name for _, name in self._calls})
+        names = {name for _, name in self._calls}
+        unnamed = panels.assay_of_unnamed(names)
 
         def panel_of(assay: str, sample: str) -> str:
             name = layout.panels.get(assay, {}).get(sample) or layout.panel_for_all.get(assay)
@@ -47,9 +50,13 @@ class Assays:
         tested = {MUTATIONS: sequenced | listed(MUTATIONS), COPY_NUMBER: set(copy_numbers.unknown)}
         if copy_numbers.genes is None and tested[COPY_NUMBER]:
             tested[COPY_NUMBER] |= listed(COPY_NUMBER)
-        if fused := {sample for sample, name in self._calls if name.endswith(" fusion")}:
+        fusions = {name for name in names if kind_by_suffix(name) is Kind.FUSION}
+        fused = {sample for sample, name in self._calls if name in fusions}
+        if fused:
             tested[FUSIONS] = fused | (listed(FUSIONS) or tested[MUTATIONS])
-        self.of = {assay: {s: panel_of(assay, s) for s in own} for assay, own in tested.items()}
+        self.of = {
+            assay: {s: panel_of(assay, s) for s in samples} for assay, samples in tested.items()
+        }
 
     def samples(self) -> set[str]:
         return set().union(*self.of.values())
@@ -60,9 +67,9 @@ class Assays:
 
     def record(self, study: Study) -> None:
         seen = defaultdict(set)
-        kinds = {kind: assay for assay, own in _KINDS.items() for kind in own}
         for sample, name in set(self._calls):
-            seen[self.of[kinds[Alteration.parse(name).kind]].get(sample, UNNAMED)].add(name)
+            assay = _ASSAY_OF_KIND[Alteration.parse(name).kind]
+            seen[self.of[assay].get(sample, UNNAMED)].add(name)
         names: dict[str, list[str]] = defaultdict(list)
         for assay, samples in self.of.items():
             whole = {p: self._covered(assay, p, seen[p]) for p in set(samples.values())}
@@ -81,9 +88,9 @@ class Assays:
         patients: Counter[str] = Counter()
         for patient in study.patients:
             patient.panels = sorted({n for sample in patient.samples for n in names[sample.id]})
-            own = {self.of[MUTATIONS].get(sample.id) for sample in patient.samples}
-            patients.update(filter(None, own))
-            if not any(own):
+            sequenced_with = {self.of[MUTATIONS].get(sample.id) for sample in patient.samples}
+            patients.update(filter(None, sequenced_with))
+            if not any(sequenced_with):
                 study.note("patients not known to be sequenced, so not wild type", patient.id)
         for panel, count in patients.items():
             self._panels.describe(study, panel, count)
@@ -99,4 +106,6 @@ class Assays:
 
     def _unknown(self, sample: str, covered: set[str]) -> set[str]:
         genes = map(self._options.symbols.name, self._copy_numbers.unknown.get(sample, ()))
-        return covered & {f"{gene} {kind}" for gene in genes for kind in ("amp", "del")}
+        return covered & {
+            alteration_name(gene, kind) for gene in genes for kind in COPY_NUMBER_KINDS
+        }

@@ -4,14 +4,17 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.portal.calls import Call
-from evotrail.loaders.table import find_header, key_of, read_table
+from evotrail.loaders.table import TableFile, key_of, read_table
 from evotrail.loaders.values import is_missing, number
+from evotrail.model.alterations import Kind
 from evotrail.model.errors import Faults, InputError
 from evotrail.model.study import Study
 
 _NOT_SAMPLES = ("hugosymbol", "entrezgeneid", "cytoband", "locusid", "")
-_KINDS = {-2: "del", -1.5: "del", -1: "", 0: "", 1: "", 2: "amp"}
+_LEVELS = (-2, -1.5, -1, 0, 1, 2)
+_HIGH_LEVELS = {-2: Kind.DELETION, -1.5: Kind.DELETION, 2: Kind.AMPLIFICATION}
 
 
 class CopyNumbers(NamedTuple):
@@ -22,7 +25,7 @@ class CopyNumbers(NamedTuple):
 
 def read_copy_numbers(path: Path) -> CopyNumbers:
     """Streams the matrix, which has tens of millions of cells in a genome-wide study."""
-    found = find_header(path, lambda cells: "hugosymbol" in map(key_of, cells))
+    found = TableFile(path).find_header(lambda cells: "hugosymbol" in map(key_of, cells))
     if found is None:
         raise InputError(f"{path} has no column named Hugo_Symbol.")
     header, rows = found
@@ -39,14 +42,15 @@ def read_copy_numbers(path: Path) -> CopyNumbers:
         genes.add(gene)
         for column in [n for n in samples if cells[n] not in ("0", "1", "-1")]:
             try:
-                kind = _kind(cells[column].strip())
+                level = _level(cells[column].strip())
             except ValueError as error:
                 faults.add(str(error), path, line, samples[column])
                 break
-            if kind is None:
+            if level is None:
                 unknown[samples[column]].add(gene)
-            elif kind:
-                calls.append(Call(samples[column], f"{gene} {kind}", line=line))
+            elif level in _HIGH_LEVELS:
+                name = alteration_name(gene, _HIGH_LEVELS[level])
+                calls.append(Call(samples[column], name, line=line))
     faults.refuse_if_any()
     return CopyNumbers(calls, genes, unknown)
 
@@ -57,8 +61,9 @@ def read_long_copy_numbers(path: Path) -> CopyNumbers:
     calls = []
     for line, gene, sample, value in table.rows("gene", "sample", "value"):
         try:
-            if gene and (kind := _kind(value)):
-                calls.append(Call(sample, f"{gene} {kind}", line=line))
+            level = _level(value) if gene else None
+            if level in _HIGH_LEVELS:
+                calls.append(Call(sample, alteration_name(gene, _HIGH_LEVELS[level]), line=line))
         except ValueError as error:
             faults.add(str(error), path, line, sample)
     faults.refuse_if_any()
@@ -66,11 +71,11 @@ def read_long_copy_numbers(path: Path) -> CopyNumbers:
 
 
 @cache
-def _kind(text: str) -> str | None:
+def _level(text: str) -> float | None:
     value = number(text, "a copy-number call")
-    if value is not None and value not in _KINDS:
+    if value is not None and value not in _LEVELS:
         raise ValueError(f"a copy-number call must be -2, -1.5, -1, 0, 1 or 2, not {text}")
-    return None if value is None else _KINDS[value]
+    return value
 
 
 def read_fusions(path: Path, study: Study) -> list[Call]:
@@ -99,5 +104,8 @@ def read_fusions(path: Path, study: Study) -> list[Call]:
             study.leave_out("structural variants that are no somatic fusion", f"row {line}")
         else:
             name = "::".join(partners) if len(partners) > 1 else event
-            calls += [Call(sample, f"{gene} fusion", name, line=line) for gene in partners]
+            calls += [
+                Call(sample, alteration_name(gene, Kind.FUSION), name, line=line)
+                for gene in partners
+            ]
     return calls

@@ -3,27 +3,29 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
+from evotrail.loaders.portal import kinds
 from evotrail.loaders.table import read_table
 from evotrail.loaders.text import numbered_lines
 from evotrail.loaders.values import is_missing
-from evotrail.model.errors import require
+from evotrail.model.errors import InputError, require
 
 MUTATIONS, COPY_NUMBER, FUSIONS = "mutations", "copy number", "fusions"
 
 _PROFILES = {
-    ("MUTATION_EXTENDED", "MAF"): "maf",
-    ("COPY_NUMBER_ALTERATION", "DISCRETE"): "cna",
-    ("COPY_NUMBER_ALTERATION", "DISCRETE_LONG"): "cna-long",
-    ("STRUCTURAL_VARIANT", "SV"): "sv",
-    ("FUSION", "FUSION"): "fusions",
+    ("MUTATION_EXTENDED", "MAF"): kinds.MAF,
+    ("COPY_NUMBER_ALTERATION", "DISCRETE"): kinds.CNA,
+    ("COPY_NUMBER_ALTERATION", "DISCRETE_LONG"): kinds.LONG_CNA,
+    ("STRUCTURAL_VARIANT", "SV"): kinds.SV,
+    ("FUSION", "FUSION"): kinds.FUSION_TABLE,
 }
 _ASSAY_OF = {
-    "maf": MUTATIONS,
-    "cna": COPY_NUMBER,
-    "cna-long": COPY_NUMBER,
-    "sv": FUSIONS,
-    "fusions": FUSIONS,
+    kinds.MAF: MUTATIONS,
+    kinds.CNA: COPY_NUMBER,
+    kinds.LONG_CNA: COPY_NUMBER,
+    kinds.SV: FUSIONS,
+    kinds.FUSION_TABLE: FUSIONS,
 }
 _CASE_LISTS = {"sequenced": MUTATIONS, "cna": COPY_NUMBER, "sv": FUSIONS}
 _MATRIX_COLUMNS = {
@@ -35,7 +37,7 @@ _MATRIX_COLUMNS = {
 
 @dataclass
 class Layout:
-    tables: dict[str, list[Path]]  # by kind
+    tables: dict[FileKind, list[Path]]
     cancer_type: str | None = None
     profiled: dict[str, set[str]] = field(default_factory=dict)  # samples, by assay
     panels: dict[str, dict[str, str]] = field(default_factory=dict)  # by assay, then sample
@@ -43,20 +45,23 @@ class Layout:
 
 
 def find_layout(files: Files) -> Layout:
-    studies = [path for path in files.kinds.get("meta", []) if path.name.startswith("meta_study")]
+    studies = [
+        path for path in files.kinds.get(kinds.META, []) if path.name.startswith("meta_study")
+    ]
     require(len(studies) <= 1, f"{files.root} holds {len(studies)} studies; load them one by one.")
     layout = Layout({})
-    for path in files.all("meta"):
+    for path in files.all(kinds.META):
         meta = _fields(path)
         layout.cancer_type = meta.get("type_of_cancer", layout.cancer_type)
         kind = _PROFILES.get((meta.get("genetic_alteration_type", ""), meta.get("datatype", "")))
         if kind:
             name = Path(meta.get("data_filename", "")).name or "data"
             table = files.beside(path, name, f"{name}.gz")
-            require(
-                table, f"{path} names {name}, which is missing. Restore it, or remove {path.name}."
-            )
-            layout.tables.setdefault(kind, [Path(str(table))])
+            if table is None:
+                raise InputError(
+                    f"{path} names {name}, which is missing. Restore it, or remove {path.name}."
+                )
+            layout.tables.setdefault(kind, [table])
             if "gene_panel" in meta:
                 layout.panel_for_all[_ASSAY_OF[kind]] = meta["gene_panel"]
     for kind in _ASSAY_OF:
@@ -69,13 +74,13 @@ def find_layout(files: Files) -> Layout:
         ]
         layout.tables.setdefault(kind, main[:1] or found)
         files.used.update(layout.tables[kind])
-    require(layout.tables["maf"], f"{files.root} holds no MAF.")
+    require(layout.tables[kinds.MAF], f"{files.root} holds no MAF.")
 
-    for path in files.all("case-list"):
+    for path in files.all(kinds.CASE_LIST):
         meta = _fields(path)
         if assay := _CASE_LISTS.get(meta.get("stable_id", "").rpartition("_")[2]):
             layout.profiled[assay] = set(meta["case_list_ids"].split("\t")) - {""}
-    if matrix := files.optional("panel-matrix"):
+    if matrix := files.optional(kinds.PANEL_MATRIX):
         columns = read_table(matrix, {"sample": ["SAMPLE_ID"]}, _MATRIX_COLUMNS)
         for assay in _MATRIX_COLUMNS:
             rows = columns.rows("sample", assay)

@@ -1,20 +1,24 @@
-"""Mutations in Mutation Annotation Format, and a separate table of their CCFs."""
+"""Mutations in Mutation Annotation Format."""
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from pathlib import Path
 
+from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.portal.calls import Call
-from evotrail.loaders.table import read_table
-from evotrail.loaders.text import read_head
+from evotrail.loaders.table import Table, TableFile, read_table
+from evotrail.loaders.text import HEAD_BYTES
 from evotrail.loaders.values import ccf_divisor, count, fraction, is_missing
-from evotrail.model.errors import Faults, require
+from evotrail.model.alterations import Kind
+from evotrail.model.errors import Faults
+from evotrail.model.genome import Locus, chromosome_name
 from evotrail.model.study import Study
 
-_SAMPLE = ["Tumor_Sample_Barcode", "Sample_ID"]
-_PLACE = {"chromosome": ["Chromosome", "chr"], "start": ["Start_Position", "start", "position"]}
-REQUIRED = {"gene": ["Hugo_Symbol"], "sample": _SAMPLE}
-OPTIONAL = _PLACE | {
+SAMPLE = ["Tumor_Sample_Barcode", "Sample_ID"]
+PLACE = {"chromosome": ["Chromosome", "chr"], "start": ["Start_Position", "start", "position"]}
+REQUIRED = {"gene": ["Hugo_Symbol"], "sample": SAMPLE}
+OPTIONAL = PLACE | {
     "effect": ["Variant_Classification", "Mutation_Type", "Consequence"],
     "reference": ["Reference_Allele"],
     "allele1": ["Tumor_Seq_Allele1"],
@@ -28,15 +32,15 @@ OPTIONAL = _PLACE | {
     "filter": ["FILTER"],
     "patient": ["Patient_ID"],
 }
-CCF_TABLE = {"sample": _SAMPLE, **_PLACE, "ccf": ["CCF"]}
 
 # cBioPortal loads none of the last three either.
 _NOT_SOMATIC = ("germline", "none", "loh", "wildtype")
+_chromosome_name = lru_cache(maxsize=1024)(chromosome_name)  # asked once for each row
 
 
 def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set[str]]:
     """The calls, and the samples that the file shows were sequenced."""
-    table = read_table(path, REQUIRED, OPTIONAL)
+    table, listed = _table_and_listed_samples(path)
     faults = Faults()
     calls = []
     flagged = 0
@@ -51,19 +55,19 @@ def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set
         elif gene in ("", ".", "Unknown"):
             study.leave_out("no gene", f"row {line}")
         else:
-            flagged += failed
+            if failed:
+                flagged += 1
             protein = "" if is_missing(protein) else protein
             try:
                 if not sample:
                     raise ValueError("Tumor_Sample_Barcode is empty")
                 allele = allele1 if allele2 in ("", reference) and allele1 else allele2
-                place = _place(chromosome, start)
-                change = f":{reference}>{allele}".upper() if reference or allele else ""
+                locus = locus_of(chromosome, start, reference, allele)
                 calls.append(
                     Call(
                         sample,
-                        f"{gene} fusion" if effect.lower() == "fusion" else gene,
-                        place + change if place else protein,
+                        alteration_name(gene, Kind.FUSION) if effect.lower() == "fusion" else gene,
+                        str(locus) if locus else protein,
                         "" if is_missing(effect) else effect,
                         protein,
                         *_reads(alt, ref, depth),
@@ -74,7 +78,7 @@ def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set
                 )
             except ValueError as error:
                 faults.add(str(error), path, line, patient or sample)
-    calls = _as_fractions(calls, path, study, faults)
+    calls = as_fractions(calls, path, study, faults)
     faults.refuse_if_any()
     owners = Counter(
         sample for sample, _ in set(zip(table["sample"], table["patient"], strict=True))
@@ -85,38 +89,23 @@ def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set
     ]
     sampled = {f"{p}_{s}" if s in reused else s for _, s, p in table.rows("sample", "patient")}
     study.note("rows kept although FILTER is not PASS", "--pass-only leaves them out", flagged)
-    listed = re.search(r'(?m)^"?#sequenced_samples:([^\r\n]*)', read_head(path))
-    return calls, {*sampled, *re.split(r'[\s,;"]+', listed[1] if listed else "")} - {""}
+    return calls, {*sampled, *listed} - {""}
 
 
-def with_ccfs(calls: list[Call], path: Path, study: Study) -> list[Call]:
-    table = read_table(path, CCF_TABLE, {"patient": OPTIONAL["patient"]})
-    samples = {call.sample for call in calls}
-    faults = Faults()
-    ccfs = {}
-    for line, sample, chromosome, start, ccf, patient in table.rows(*CCF_TABLE, "patient"):
-        sample = sample if sample in samples else f"{patient}_{sample}".lstrip("_")
-        try:
-            ccfs[sample, _place(chromosome, start)] = fraction(ccf, "CCF")
-        except ValueError as error:
-            faults.add(str(error), path, line, sample)
-    keys = [(call.sample, ":".join(call.variant.split(":")[:2])) for call in calls]
-    calls = [call._replace(ccf=ccfs.get(key)) for call, key in zip(calls, keys, strict=True)]
-    calls = _as_fractions(calls, path, study, faults)
-    faults.refuse_if_any()
-    require(
-        not ccfs.keys().isdisjoint(keys),
-        f"No row of {path} matches the MAF: it has {next(iter(ccfs), 'no rows')}, and the MAF has "
-        f"{next(iter(keys), 'no rows')}.",
-    )
-    study.note("CCF rows left out: no such mutation", count=len(ccfs.keys() - set(keys)))
-    return calls
+def _table_and_listed_samples(path: Path) -> tuple[Table, list[str]]:
+    """A comment at the top may list the sequenced samples, those with no mutation too."""
+    file = TableFile(path)
+    comment = re.search(r'(?m)^"?#sequenced_samples:([^\r\n]*)', file.text[:HEAD_BYTES])
+    listed = re.split(r'[\s,;"]+', comment[1]) if comment else []
+    return read_table(file, REQUIRED, OPTIONAL), listed
 
 
-def _place(chromosome: str, start: str) -> str:
-    position = count(start, "Start_Position") if start not in ("-1", "0") else None
-    name = chromosome.upper().removeprefix("CHR").removesuffix(".0")
-    return f"{ {'23': 'X', '24': 'Y'}.get(name, name) }:{position}" if position else ""
+def locus_of(chromosome: str, start: str, reference: str = "", allele: str = "") -> Locus | None:
+    """Portals write -1 or 0 for a position that is unknown."""
+    position = count(start, "Start_Position") if start not in ("", "-1", "0") else None
+    if not position:
+        return None
+    return Locus(_chromosome_name(chromosome), position, reference.upper(), allele.upper())
 
 
 def _reads(alt_text: str, ref_text: str, depth_text: str) -> tuple[int | None, int | None]:
@@ -130,7 +119,7 @@ def _reads(alt_text: str, ref_text: str, depth_text: str) -> tuple[int | None, i
     return (None, None) if alt is None or ref is None else (alt, ref)
 
 
-def _as_fractions(calls: list[Call], path: Path, study: Study, faults: Faults) -> list[Call]:
+def as_fractions(calls: list[Call], path: Path, study: Study, faults: Faults) -> list[Call]:
     values = defaultdict(list)
     for call in calls:
         if call.ccf:
@@ -138,6 +127,7 @@ def _as_fractions(calls: list[Call], path: Path, study: Study, faults: Faults) -
     if not values:
         return calls
     divisor = ccf_divisor(values, path, faults)
-    study.note("files whose CCFs were read as percentages", count=divisor != 1)
+    if divisor != 1:
+        study.note("files whose CCFs were read as percentages")
     study.note("CCFs above 1, capped", count=sum((c.ccf or 0) > divisor for c in calls))
     return [c._replace(ccf=min(round(c.ccf / divisor, 12), 1.0)) if c.ccf else c for c in calls]

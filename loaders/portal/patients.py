@@ -7,7 +7,7 @@ from evotrail.loaders.portal.assays import Assays
 from evotrail.loaders.portal.calls import Call
 from evotrail.model.alterations import Alteration
 from evotrail.model.genome import MALE_SEGMENTS, USUAL_COPIES, copies_at
-from evotrail.model.study import Patient, Study, Variant
+from evotrail.model.study import Patient, Source, Study, Variant
 
 _PURITY_COLUMNS = ["clinical_purity", "tumor_purity", "tumour_purity", "purity_absolute"]
 _PURITY_COLUMNS += ["absolute_purity", "tumour_content", "tumor_content"]
@@ -25,16 +25,12 @@ def add_variants(
 
     rows = defaultdict(list)
     for call in calls:
-        placed = ":" in call.variant and "::" not in call.variant
+        name = "" if _is_whole_id(call.variant) else options.symbols.name(call.written)
         unnamed = not call.variant and call.alt is not None  # nothing says that two rows are one
-        name = "" if placed else options.symbols.name(call.written)
-        rows[name, call.variant, call.line if unnamed and len(patient.samples) == 1 else 0].append(
-            call
-        )
+        line = call.line if unnamed and len(patient.samples) == 1 else 0
+        rows[name, call.variant, line].append(call)
 
-    supplied = any(call.ccf is not None for call in calls)
-    counted = any(call.alt for call in calls)
-    patient.source = "ccf" if supplied else "reads" if counted else "presence"
+    patient.source = _source(calls)
     for same in rows.values():
         by_sample: dict[str, Call] = {}
         for call in sorted(same, key=preferred) if len(same) > 1 else same:
@@ -51,6 +47,20 @@ def add_variants(
             study.note("mutations of listed genes that change no protein", variant.effect)
 
 
+def _is_whole_id(variant_id: str) -> bool:
+    """A locus, or a change on a named transcript, is one variant under any gene's name.
+
+    A fusion's id, A::B, is shared by the variants of both partners.
+    """
+    return ":" in variant_id and "::" not in variant_id
+
+
+def _source(calls: list[Call]) -> Source:
+    if any(call.ccf is not None for call in calls):
+        return "ccf"
+    return "reads" if any(call.alt for call in calls) else "presence"
+
+
 def _was_only_looked_for(variant: Variant, calls: dict[str, Call]) -> bool:
     """Force-calling gives such rows. An indel is spared: read counters often miss a real one."""
     unseen = all(call.alt == 0 and call.ref and not call.ccf for call in calls.values())
@@ -65,14 +75,14 @@ def _variant(
     variant = Variant(name, first.variant, effect=first.effect, protein=first.protein)
     variant.original = first.written if name != first.written else ""
     variant.driver = options.drivers.is_driver(variant)
-    own = [calls.get(sample.id) for sample in patient.samples]
-    if len(own) > 1:
-        variant.seen_in = tuple(call.sample for call in own if call)
+    in_sample_order = [calls.get(sample.id) for sample in patient.samples]
+    if len(in_sample_order) > 1:
+        variant.seen_in = tuple(call.sample for call in in_sample_order if call)
     if any(call.alt is not None for call in calls.values()):
-        variant.alt_reads = tuple((call and call.alt) or 0 for call in own)
-        variant.ref_reads = tuple((call and call.ref) or 0 for call in own)
+        variant.alt_reads = tuple((call.alt or 0) if call else 0 for call in in_sample_order)
+        variant.ref_reads = tuple((call.ref or 0) if call else 0 for call in in_sample_order)
     if any(call.ccf is not None for call in calls.values()):
-        variant.ccf = tuple(call.ccf if call else None for call in own)
+        variant.ccf = tuple(call.ccf if call else None for call in in_sample_order)
     if variant.alt_reads or variant.ccf:
         variant.copies = (USUAL_COPIES,) * len(patient.samples)
         variant.unassayed_in = tuple(

@@ -12,14 +12,15 @@ _REGISTERED = re.compile(r"(TCGA-\w\w-\w{4}|P-\d{7})-.+")  # TCGA's and MSK's sa
 def owners_of(
     sampled: Iterable[str],
     stated: dict[str, str],
-    own: list[ClinicalTable],
+    found: list[ClinicalTable],
     given: list[ClinicalTable],
 ) -> tuple[dict[str, str], set[str]]:
     """Each sample's patient, and all patients.
 
-    The study's `own` tables list its people, sequenced or not. `given` tables add no one.
+    The tables `found` among its files list the study's people, sequenced or not. `given` tables
+    add no one.
     """
-    rows = [row for table in own + given for row in table.rows]
+    rows = [row for table in found + given for row in table.rows]
     listed = {row.sample: row.patient for row in rows if row.sample}
     patients = {row.patient.casefold(): row.patient for row in rows if row.patient}
     samples = sorted(sampled)
@@ -29,12 +30,16 @@ def owners_of(
     def owner(sample: str) -> str:
         named = (patients[part] for part in shortenings(sample) if part in patients)
         registered = _REGISTERED.fullmatch(sample)
-        found = stated.get(sample) or by_table.get(sample) or listed.get(sample) or next(named, "")
-        return found or (registered[1] if registered else sample)
+        patient = (
+            stated.get(sample) or by_table.get(sample) or listed.get(sample) or next(named, "")
+        )
+        return patient or (registered[1] if registered else sample)
 
     owners = {sample: owner(sample) for sample in samples}
-    own_rows = [row for table in own for row in table.rows]
-    owners |= {r.sample: owner(r.sample) for r in own_rows if r.sample and r.sample not in matches}
+    found_rows = [row for table in found for row in table.rows]
+    owners |= {
+        r.sample: owner(r.sample) for r in found_rows if r.sample and r.sample not in matches
+    }
     people = set(owners.values())
-    named_alone = {row.patient for row in own_rows if row.patient and not row.sample}
+    named_alone = {row.patient for row in found_rows if row.patient and not row.sample}
     return owners, people | (named_alone - matching(people, named_alone).keys())
