@@ -70,10 +70,10 @@ def test_columns_are_typed_and_never_take_our_names(tmp_path):
 
 def test_barcodes_match_either_way_round(tmp_path):
     found, notes = values(tmp_path, "sample AGE", "p1-01A 5", "P2-01A 6", "P9-01A 7")
-    assert [own.get("age") for own in found] == [5, 6, None]
+    assert [values.get("age") for values in found] == [5, 6, None]
     assert "matched in clinical.tsv: 2" in notes and "no such patient in the study: 1" in notes
     found, _ = values(tmp_path, "patient AGE", "P1 5", "P10 6", ids=("P1-01", "P10-01"))
-    assert [own["age"] for own in found] == [5, 6]
+    assert [values["age"] for values in found] == [5, 6]
     with pytest.raises(InputError, match="it has 'Q1', and the study has 'P1'"):
         values(tmp_path, "patient AGE", "Q1 5")
 

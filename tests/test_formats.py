@@ -67,7 +67,7 @@ def recap(folder):
     text(folder, "x.txt", "1 # patients\n1 #trees for P1\n2 #edges\nKRAS TP53\nGL KRAS\n")
 
 
-def own_trees(folder):
+def user_trees(folder):
     rows = ["P1 1 3 GL KRAS", "P1 1 3 KRAS TP53", "P1 2 1 ~ TP53", "P1 2 1 TP53 KRAS"]
     write(folder, "mine.tsv", "patient tree score parent child", *rows)
 
@@ -93,7 +93,7 @@ def r_ccf_matrix(folder):
 
 
 WRITERS = [pyclone, phyclone, conipher, scite_newick, scite_graphviz, compass, treemhn, recap]
-WRITERS += [own_trees, ccf_matrix, read_counts, r_data_frame, r_ccf_matrix]
+WRITERS += [user_trees, ccf_matrix, read_counts, r_data_frame, r_ccf_matrix]
 
 
 @pytest.mark.parametrize("writer", WRITERS)
@@ -119,8 +119,8 @@ def test_mastro_lines(db, tmp_path):
 
 
 def test_order_graphs_are_taken_as_given(db, tmp_path):
-    arcs = ["P A C", "P B C", "P C D", "P D C", "P D D", "P ~ E", "Q A B"]
-    write(tmp_path, "trees.tsv", "patient parent child", *arcs)
+    edges = ["P A C", "P B C", "P C D", "P D C", "P D D", "P ~ E", "Q A B"]
+    write(tmp_path, "trees.tsv", "patient parent child", *edges)
     write(tmp_path, "binary.tsv", "id A B F", "P 1 1 0", "Q 1 1 1", "R 0 0 NA")
     db.load(tmp_path, "s")
     assert orders(db) == {("P", a, b) for a in "AB" for b in "CD"} | {("Q", "A", "B")}
@@ -129,7 +129,7 @@ def test_order_graphs_are_taken_as_given(db, tmp_path):
     assert (assayed(db, "A"), assayed(db, "F")) == ({"P", "Q", "R"}, {"P", "Q"})
 
 
-def test_own_trees_replace_the_built_ones(db, tmp_path):
+def test_user_trees_replace_the_built_ones(db, tmp_path):
     cohort = table(tmp_path, *chain("P1", "A", "B", "C"), *chain("P2", "A", "B"))
     header = "patient rank score parent child"
     db.load(cohort, "s", trees=write(tmp_path, "t.tsv", header, "P1 1 .5 1 3", "P1 1 .5 3 2"))

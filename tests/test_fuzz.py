@@ -1,19 +1,24 @@
-"""Damaged input is read or refused with a message. It never ends in another exception."""
+"""Damaged input is read or refused with a message. Harmless changes give the same study."""
 
 import random
 import re
 from contextlib import suppress
+from itertools import pairwise
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evotrail
 from evotrail import InputError
+from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.reading import read_input
 from evotrail.model.patterns import parse_pattern
+from evotrail.model.rules import check_study
 from evotrail.model.selection import parse_conditions
 from tests import test_formats
-from tests.helpers import table, write
+from tests.helpers import read, table, write
 
 ROUNDS = 40
 SCRAPS = ["", "NA", "-1", "0", "1e999", "nan", "inf", "9" * 30, "é", "\0", "\n", "\t", '"', "GL"]
@@ -35,7 +40,7 @@ def maf(folder):
 
 
 def mastro(folder):
-    (folder / "graphs.txt").write_text("A->-B A->-C B-/-C\nA-?-B\n")
+    (folder / "graphs.txt").write_text("KRAS->-TP53 KRAS->-NF1 TP53-/-NF1\nKRAS-?-TP53\n")
 
 
 def matrix(folder):
@@ -51,11 +56,16 @@ def damaged(text, rng):
     return "".join(pieces)
 
 
-@pytest.mark.parametrize(
-    "make",
-    [revolver, maf, mastro, matrix, *test_formats.WRITERS],
-    ids=lambda f: f.__name__,
-)
+TEXT_WRITERS = [revolver, maf, mastro, matrix]
+TEXT_WRITERS += [make for make in test_formats.WRITERS if not make.__name__.startswith("r_")]
+R_WRITERS = [make for make in test_formats.WRITERS if make not in TEXT_WRITERS]
+
+
+def files_in(folder):
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("make", TEXT_WRITERS + R_WRITERS)
 def test_damaged_files(make, tmp_path):
     def load():
         return evotrail.connect(home=tmp_path / "unused").load(folder, "s", dry_run=True)
@@ -64,7 +74,7 @@ def test_damaged_files(make, tmp_path):
     folder.mkdir()
     make(folder)
     assert len(load())
-    files, refused = sorted(path for path in folder.rglob("*") if path.is_file()), 0
+    files, refused, accepted = files_in(folder), 0, 0
     for _ in range(ROUNDS):
         file = rng.choice(files)
         whole = file.read_bytes()
@@ -73,29 +83,96 @@ def test_damaged_files(make, tmp_path):
             load()
         except InputError:
             refused += 1
+        else:
+            study = read_input(folder, LoadOptions()).study
+            if study and file.read_bytes() != whole:
+                check_study(study, folder)
+                assert study.patients
+                accepted += 1
         file.write_bytes(whole)
     assert refused
+    assert accepted or make in R_WRITERS  # those are compressed, so any damage is fatal
+
+
+HARMLESS = {
+    "crlf": lambda content: content.replace(b"\n", b"\r\n"),
+    "trailing blank lines": lambda content: content + b"\n\n\n",
+    "no last line break": lambda content: content.rstrip(b"\n"),
+    "byte order mark": lambda content: b"\xef\xbb\xbf" + content,
+}
+
+
+@pytest.mark.parametrize("change", HARMLESS)
+@pytest.mark.parametrize("make", TEXT_WRITERS)
+def test_a_harmless_change_gives_the_same_study(make, change, tmp_path):
+    make(tmp_path)
+    expected = read(tmp_path)
+    assert {"KRAS", "TP53"} <= expected.patients[0].drivers()
+    for file in files_in(tmp_path):
+        file.write_bytes(HARMLESS[change](file.read_bytes()))
+    assert read(tmp_path) == expected
+
+
+@pytest.mark.parametrize("make", TEXT_WRITERS)
+def test_a_renamed_gene_changes_only_its_name(make, tmp_path):
+    def renamed(content):
+        return content.replace(b"KRAS", b"HRAS")  # both are oncogenes, and they sort alike
+
+    make(tmp_path)
+    before = msgspec.json.encode(read(tmp_path).patients)
+    for file in files_in(tmp_path):
+        file.write_bytes(renamed(file.read_bytes()))
+    after = msgspec.json.encode(read(tmp_path).patients)
+    assert after == renamed(before) != before
 
 
 def words(*choices):
     return st.lists(st.sampled_from(choices), max_size=12).map(" ".join)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(words("A > B", "> C", "= D", "| B", ", A", ", D", "< A", "->", "") | st.text(max_size=20))
-def test_a_pattern_prints_as_it_parses(text):
-    def relations(pattern):
-        pairs = ((a, b) for a in pattern.names for b in pattern.names)
-        return dict(zip(pairs, pattern.relations, strict=True))
+@st.composite
+def chains(draw):
+    """Distinct names, and the operator between each and the next."""
+    names = draw(st.lists(st.sampled_from(["A", "B", "C", "EGFR amp"]), min_size=2, unique=True))
+    return names, [draw(st.sampled_from("><=|")) for _ in names[1:]]
 
+
+def relations(pattern):
+    pairs = ((a, b) for a in pattern.names for b in pattern.names)
+    return dict(zip(pairs, pattern.relations, strict=True))
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(
+    chains(),
+    words("A > B", "> C", "= D", "| B", ", A", ", D", "< A", "->", "") | st.text(max_size=20),
+)
+def test_a_pattern_prints_as_it_parses(chain, any_text):
+    names, operators = chain
+    links = [f"{operator} {name}" for operator, name in zip(operators, names[1:], strict=True)]
+    patterns = [parse_pattern(" ".join([names[0], *links]))]
+    assert [relations(patterns[0])[pair] for pair in pairwise(names)] == operators
     with suppress(InputError):
-        pattern = parse_pattern(text)
+        patterns.append(parse_pattern(any_text))
+    for pattern in patterns:
         assert relations(parse_pattern(str(pattern))) == relations(pattern)
 
 
+COMPARISONS = st.tuples(
+    st.sampled_from(["age", "os_months"]),
+    st.sampled_from(["<", "<=", "=", "!=", ">=", ">"]),
+    st.integers(-99, 99),
+)
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(words("age", ">", "=", "!=", "and", "or", "6", "'", "x") | st.text(max_size=20))
-def test_a_condition_that_orders_has_a_number(text):
+@given(
+    st.lists(COMPARISONS, min_size=1, max_size=3),
+    words("age", ">", "=", "!=", "and", "or", "6", "'", "x") | st.text(max_size=20),
+)
+def test_a_condition_that_orders_has_a_number(comparisons, any_text):
+    text = " and ".join(f"{column} {operator} {number}" for column, operator, number in comparisons)
+    assert [(c.column, c.operator, c.number) for c in parse_conditions([text])] == comparisons
     with suppress(InputError):
-        for condition in parse_conditions([text]):
+        for condition in parse_conditions([any_text]):
             assert condition.operator in ("=", "!=") or condition.number is not None

@@ -246,14 +246,19 @@ def test_the_mixture_splits_only_where_the_counts_demand_it():
     ccf = np.concatenate(truths)[:, None]
     depth, expected = np.full_like(ccf, 300), np.full_like(ccf, 0.4)
     alt = rng.binomial(300, ccf * 0.4).astype(float)
-    sizes = np.array([len(own) for own in truths])
+    sizes = np.array([len(truth) for truth in truths])
     together = np.split(cluster(alt, depth, expected, sizes), sizes.cumsum()[:-1])
-    for truth, labels, own in zip(
+    for truth, labels, alt_reads in zip(
         truths, together, np.split(alt, sizes.cumsum()[:-1]), strict=True
     ):
         same = np.abs(np.subtract.outer(truth, truth)) < 0.1
         assert (np.equal.outer(labels, labels) == same).all()
-        alone = cluster(own, depth[: len(own)], expected[: len(own)], np.array([len(own)]))
+        alone = cluster(
+            alt_reads,
+            depth[: len(alt_reads)],
+            expected[: len(alt_reads)],
+            np.array([len(alt_reads)]),
+        )
         assert (alone == labels).all()
 
 
