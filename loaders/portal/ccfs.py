@@ -44,7 +44,8 @@ class CcfAttachment(Attachment):
                 ccfs[sample, maf.locus_of(chromosome, start) or ""] = fraction(ccf, "CCF")
             except ValueError as error:
                 faults.add(str(error), path, line, sample)
-        keys = list(map(_key, calls))
+        places = {variant: _place(variant) for variant in {call.variant for call in calls}}
+        keys = [(call.sample, places[call.variant]) for call in calls]
         calls = [call._replace(ccf=ccfs.get(key)) for call, key in zip(calls, keys, strict=True)]
         calls = maf.as_fractions(calls, path, study, faults)
         faults.refuse_if_any()
@@ -57,11 +58,9 @@ class CcfAttachment(Attachment):
         return calls
 
 
-def _key(call: Call) -> _Key:
-    locus = Locus.in_id(call.variant)
-    if locus is None:
-        return call.sample, call.variant
-    return call.sample, Locus(locus.chromosome, locus.position)
+def _place(variant_id: str) -> Locus | str:
+    locus = Locus.in_id(variant_id)
+    return Locus(locus.chromosome, locus.position) if locus else variant_id
 
 
 def _example(keys: list[_Key]) -> str:

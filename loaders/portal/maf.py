@@ -35,7 +35,6 @@ OPTIONAL = PLACE | {
 
 # cBioPortal loads none of the last three either.
 _NOT_SOMATIC = ("germline", "none", "loh", "wildtype")
-_chromosome_name = lru_cache(maxsize=1024)(chromosome_name)  # asked once for each row
 
 
 def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set[str]]:
@@ -100,12 +99,13 @@ def _table_and_listed_samples(path: Path) -> tuple[Table, list[str]]:
     return read_table(file, REQUIRED, OPTIONAL), listed
 
 
+@lru_cache(maxsize=16_384)  # a patient's samples repeat its loci
 def locus_of(chromosome: str, start: str, reference: str = "", allele: str = "") -> Locus | None:
     """Portals write -1 or 0 for a position that is unknown."""
     position = count(start, "Start_Position") if start not in ("", "-1", "0") else None
     if not position:
         return None
-    return Locus(_chromosome_name(chromosome), position, reference.upper(), allele.upper())
+    return Locus(chromosome_name(chromosome), position, reference.upper(), allele.upper())
 
 
 def _reads(alt_text: str, ref_text: str, depth_text: str) -> tuple[int | None, int | None]:
