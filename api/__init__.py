@@ -7,19 +7,13 @@ with evotrail.connect() as db:
     edges = db.revolver("lung", name="lung")
 """
 
-from __future__ import annotations
+from pathlib import Path
 
-from typing import TYPE_CHECKING
-
+from evotrail.connection import Connection
 from evotrail.model.errors import EvotrailError, InputError, QueryError, ServerError
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from evotrail.workflows import Connection
-
-__version__ = "0.1.0"
-__all__ = ["EvotrailError", "InputError", "QueryError", "ServerError", "connect"]
+__version__ = "0.2.0"
+__all__ = ["Connection", "EvotrailError", "InputError", "QueryError", "ServerError", "connect"]
 
 
 def connect(
@@ -32,9 +26,12 @@ def connect(
 ) -> Connection:
     """An object with a method for each command. It reaches Neo4j only when a method needs to.
 
-    The arguments default to NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD, NEO4J_DATABASE and
-    EVOTRAIL_HOME. Without a URI, or with `home`, it uses the private local server.
+    Args:
+        uri: A Neo4j server, such as bolt://host:7687. By default NEO4J_URI; without either, or
+            with `home`, the private local server.
+        username: On that server. By default NEO4J_USERNAME, or else neo4j.
+        password: By default NEO4J_PASSWORD.
+        database: By default NEO4J_DATABASE, or else the server's default.
+        home: The local server's folder. By default EVOTRAIL_HOME, or else your user data folder.
     """
-    from evotrail.workflows import Connection  # here, so that --help and workers start quickly
-
     return Connection(uri, username, password, database, home)

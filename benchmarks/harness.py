@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 
-from evotrail.workflows import Connection
+from evotrail import Connection
 
 COMMAND = str(Path(sys.executable).with_name("evotrail"))
 COLUMNS = ("job", "command (s)", "API (s)", "target (s)", "peer (s)", "Python (MB)", "Neo4j (MB)")

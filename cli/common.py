@@ -1,5 +1,6 @@
 """The application, and what its commands share."""
 
+import json
 from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,13 +23,14 @@ __all__ = [
     "Scheduler",
     "Seed",
     "app",
+    "assignments",
     "call",
     "first_rows",
     "result_of",
 ]
 
 _ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
-classify runs show report figure query shell browse match export simulate drop db"""
+classify run runs show report figure query shell browse match export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):
@@ -93,6 +95,20 @@ def call(
     frame = result_of(method, *arguments, **options)
     if frame is not None:
         print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)
+
+
+def assignments(option: str, texts: list[str] | None) -> dict[str, Any]:
+    """From `name=value`. A value is JSON, or else text."""
+    values = {}
+    for assignment in texts or []:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise evotrail.InputError(f"{option} must look like name=value, not {assignment!r}.")
+        try:
+            values[name] = json.loads(text, parse_constant=str)
+        except ValueError:
+            values[name] = text
+    return values
 
 
 def first_rows(count: int, how: str) -> "Callable[[pd.DataFrame], pd.DataFrame]":

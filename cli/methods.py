@@ -1,6 +1,6 @@
 """The methods, and their stored runs."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -12,12 +12,14 @@ from evotrail.cli.common import (
     Scheduler,
     Seed,
     app,
+    assignments,
     call,
     first_rows,
 )
 
 _COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
+InParts = Annotated[str | None, Option(help="Analyse each cancer-type, or each study, apart.")]
 Run = Annotated[str, Argument(help="The run's name.")]
 
 
@@ -50,9 +52,7 @@ def ascetic(
     *,
     name: RunName,
     from_run: Annotated[str | None, Option(help="Take a REVOLVER run's selected trees.")] = None,
-    by: Annotated[
-        str | None, Option(help="Analyse each cancer-type, or each study, apart.")
-    ] = None,
+    by: InParts = None,
     genes: Annotated[
         list[str] | None, Option(help="all, or A,B,C. By default, the commonest.")
     ] = None,
@@ -73,6 +73,27 @@ def ascetic(
     call("ascetic", options.pop("studies"), for_reading=_COMMONEST, **options)
 
 
+@app.command("run")
+def run_method(
+    method: Annotated[str, Argument(help="Such as revolver or ascetic.")],
+    studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
+    *,
+    name: RunName,
+    settings: Annotated[
+        list[str] | None, Option("--setting", help="name=value, such as restarts=5. Repeatable.")
+    ] = None,
+    by: InParts = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    replace: Replace = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Run any method by its name."""
+    options: dict[str, Any] = dict(locals(), settings=assignments("--setting", settings))
+    call("run", options.pop("method"), options.pop("studies"), for_reading=_COMMONEST, **options)
+
+
 @app.command()
 def signatures(
     run: Run,
@@ -82,7 +103,7 @@ def signatures(
     ] = None,
     baseline: Annotated[bool, Option("--baseline", help="Fit single genes, to compare.")] = False,
     pairs: Annotated[
-        bool, Option("--pairs", help="Compare each arc's carriers with its first gene's.")
+        bool, Option("--pairs", help="Compare each edge's carriers with its first gene's.")
     ] = False,
     permutations: Annotated[int, Option(help="Shuffles for the p-value.")] = 9_999,
     seed: Seed = 0,

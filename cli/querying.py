@@ -1,13 +1,11 @@
 """query, shell and browse."""
 
-import json
 from functools import partial
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from evotrail import InputError
-from evotrail.cli.common import Output, OutputOption, app, call
+from evotrail.cli.common import Output, OutputOption, app, assignments, call
 from evotrail.cli.tables import print_table
 
 Write = Annotated[bool, Option("--write", help="Let queries change the graph.")]
@@ -28,7 +26,7 @@ def query(
     output: OutputOption = Output.table,
 ) -> None:
     """Run Cypher, read-only unless asked."""
-    options: dict[str, Any] = dict(locals(), params=dict(map(_parameter, params or [])))
+    options: dict[str, Any] = dict(locals(), params=assignments("--param", params))
     call("query", **options)
 
 
@@ -45,13 +43,3 @@ def browse(
 ) -> None:
     """Open Neo4j Browser on the local server."""
     call("browse", **locals())
-
-
-def _parameter(assignment: str) -> tuple[str, Any]:
-    name, equals, text = assignment.partition("=")
-    if not equals:
-        raise InputError(f"--param must look like name=value, not {assignment!r}.")
-    try:
-        return name, json.loads(text, parse_constant=str)
-    except ValueError:
-        return name, text

@@ -41,10 +41,12 @@ def load(
         list[str] | None, Option("--object", help="What to read of an R file. Repeatable.")
     ] = None,
     tree_score: Annotated[
-        str, Option(help="For CCFs: likelihood, or the paper's pigeonhole.")
-    ] = "likelihood",
-    max_trees: Annotated[int, Option(help="Candidate trees kept for each patient.")] = 100,
-    min_clone_size: Annotated[int, Option(help="Remove clones with fewer variants.")] = 1,
+        str | None, Option(help="For CCFs: likelihood (the default), or the paper's pigeonhole.")
+    ] = None,
+    max_trees: Annotated[
+        int | None, Option(help="Candidate trees kept for each patient. By default 100.")
+    ] = None,
+    min_clone_size: Annotated[int | None, Option(help="Remove clones with fewer variants.")] = None,
     pass_only: Annotated[
         bool, Option("--pass-only", help="Leave out MAF rows that fail their FILTER.")
     ] = False,

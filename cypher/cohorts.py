@@ -5,15 +5,20 @@ from collections.abc import Collection
 import msgspec
 
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Case, Orders, Panels
+from evotrail.model.cohorts import Case, Orders, Panels, Survivors
 from evotrail.model.errors import require
-from evotrail.model.names import suggestion
+from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
-from evotrail.model.schema import properties_of
+from evotrail.model.schema import clinical_property, properties_of
 
 
-def read_closures(tx: Transaction, studies: Collection[str]) -> list[Closure]:
-    return msgspec.convert(tx.rows("studies/closures", studies=list(studies)), list[Closure])
+def read_closures(
+    tx: Transaction, studies: Collection[str], among: Collection[str] = ()
+) -> list[Closure]:
+    """A person who counts in another of the studies `among` is left out."""
+    return tx.records(
+        Closure, "studies/closures", studies=list(studies), among=list(among or studies)
+    )
 
 
 def read_orders(
@@ -38,6 +43,15 @@ def read_orders(
 def read_cases(tx: Transaction, studies: Collection[str], columns: list[str]) -> list[Case]:
     rows = tx.rows("studies/genotypes", studies=list(studies), columns=columns)
     return msgspec.convert(rows, list[Case])
+
+
+def read_survivors(
+    tx: Transaction, studies: list[str], endpoint: str | None = None, column: str | None = None
+) -> Survivors:
+    """Each case's values are the endpoint's months and event, and the column's value."""
+    columns = [f"{endpoint}_months", f"{endpoint}_event"] if endpoint else ["", ""]
+    cases = read_cases(tx, studies, [*columns, column] if column else columns)
+    return Survivors(studies, cases, read_panels(tx, studies))
 
 
 def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:
@@ -67,5 +81,9 @@ def require_endpoint(endpoint: str, columns: Collection[str]) -> None:
     require(endpoint.upper() in known, f"No patient has the endpoint {endpoint.upper()}. {hint}")
 
 
-def require_column(column: str, columns: list[str]) -> None:
-    require(column in columns, f"No patient has the column {column}.{suggestion(column, columns)}")
+def find_column(written: str, columns: list[str]) -> str:
+    """A column whose name is reserved is found under its prefix."""
+    name = column_name(written)
+    column = name if name in columns else clinical_property(name)
+    require(column in columns, f"No patient has the column {name}.{suggestion(name, columns)}")
+    return column

@@ -8,10 +8,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import accumulate, count
-from typing import Any, TypeVar
+from typing import TypeVar
+from uuid import uuid4
 
+import msgspec
 import neo4j
 from neo4j import exceptions
 
@@ -19,9 +22,11 @@ from evotrail.cypher.failures import UnsureCommit, explained, is_refusal_to_writ
 from evotrail.cypher.transaction import Transaction, query_text
 from evotrail.model.address import Address
 from evotrail.model.errors import EvotrailError, ServerError
+from evotrail.model.schema import FORMAT
+from evotrail.model.stored import GraphState
 
-FORMAT = 1
 OPTIMISTIC_READS = 2  # after these, a read holds the lock so that writers cannot starve it
+PATIENCE = 2.0  # seconds, before a wait for the lock is mentioned
 PURGE_NODES = 20_000
 PURGE_RELATIONSHIPS = 100_000
 
@@ -31,17 +36,28 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its failures rea
 
 
 class Graph:
-    def __init__(self, address: Address) -> None:
+    """Threads may share one. It refuses an older graph, unless it is `for_migration`."""
+
+    def __init__(self, address: Address, for_migration: bool = False) -> None:
         self.address = address
+        self._for_migration = for_migration
+        self._id = uuid4().hex
+        self._connecting = threading.Lock()
         self._driver: neo4j.Driver | None = None
         is_routed = address.uri.startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if is_routed else None
         self._may_lock = True
 
     def close(self) -> None:
-        driver, self._driver = self._driver, None
+        with self._connecting:
+            driver, self._driver = self._driver, None
         if driver:
             driver.close()
+
+    def state(self) -> GraphState | None:
+        """Without waiting for a writer. None before the first write."""
+        with self.transaction(neo4j.READ_ACCESS) as tx:
+            return read_state(Transaction(tx))
 
     def read(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
         """A read changes nothing, so it is tried again if a cluster changes its leader."""
@@ -78,22 +94,24 @@ class Graph:
                 if (version := self._settled_version()) == before:
                     return result
         while True:
-            with self.transaction(neo4j.WRITE_ACCESS) as lock:
-                if not self._lock(lock).get("purging"):
+            with self._locked() as (_, state):
+                if not _is_purging(state):
                     return attempt()
             self._purge()
 
     def write(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
         """One transaction, never retried. What it retires is then purged."""
+        write_id = uuid4().hex
         try:
             if self._settled_version() is None:
-                self._create_schema()
-            with self.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
-                self._lock(tx)
+                self.create_schema()
+            with self._locked(timeout) as (tx, _):
+                Transaction(tx).run("graph/sign", write=write_id)
                 result = work(Transaction(tx))
                 tx.commit()
         except UnsureCommit:
-            raise
+            if not self._was_committed(write_id):
+                raise
         except ServerError as error:
             raise ServerError(f"{error} Nothing was stored.") from error.__cause__
         try:
@@ -106,66 +124,103 @@ class Graph:
     def transaction(self, mode: str, timeout: float | None = None) -> Iterator[neo4j.Transaction]:
         """Unguarded, and rolled back unless the caller commits."""
         with explained(self.address):
-            session = self._connected().session(
+            driver = self._connected()
+            session = driver.session(
                 database=self.address.database,
                 default_access_mode=mode,
                 fetch_size=10_000,
                 bookmark_manager=self._bookmarks,
             )
             try:
-                yield session.begin_transaction(timeout=timeout)
+                yield session.begin_transaction({"evotrail": self._thread()}, timeout)
             except KeyboardInterrupt:
                 self.close()  # ends the query now; closing the session would wait for it
                 raise
             finally:
-                if self._driver:
+                if self._driver is driver:
                     session.close()
 
     def _connected(self) -> neo4j.Driver:
-        if self._driver is None:
-            address = self.address
-            try:
-                self._driver = neo4j.GraphDatabase.driver(
-                    address.uri,
-                    auth=(address.username, address.password) if address.password else None,
-                    connection_timeout=10,
-                    liveness_check_timeout=5,
-                    telemetry_disabled=True,
-                    notifications_min_severity="OFF",
-                )
-            except ValueError as error:
-                raise exceptions.ConfigurationError(str(error)) from error
-        return self._driver
+        with self._connecting:
+            self._driver = self._driver or _driver_for(self.address)
+            return self._driver
 
-    def _lock(self, tx: neo4j.Transaction) -> dict[str, Any]:
-        waiting = threading.Timer(2, log.info, ["Waiting for another command's write to finish"])
-        waiting.start()
+    def _thread(self) -> str:
+        """Tells this thread's transactions from all others on the server."""
+        return f"{self._id}-{threading.get_ident()}"
+
+    def _was_committed(self, write_id: str) -> bool:
+        """False also where the server cannot say."""
+        with suppress(EvotrailError):
+            return self.read(lambda tx: bool(tx.row("graph/signed", write=write_id)))
+        return False
+
+    @contextmanager
+    def _locked(
+        self, timeout: float | None = None
+    ) -> Iterator[tuple[neo4j.Transaction, GraphState | None]]:
+        """A transaction that holds the writers' lock, and the graph's state under it."""
+        while True:
+            with self.transaction(neo4j.WRITE_ACCESS, timeout) as tx:
+                try:
+                    state = self._lock(tx)
+                except exceptions.TransientError as error:
+                    # When many wait for one lock, Neo4j now and then sees a deadlock where none is.
+                    if "DeadlockDetected" not in (error.code or ""):
+                        raise
+                else:
+                    yield tx, state
+                    return
+
+    def _lock(self, tx: neo4j.Transaction) -> GraphState | None:
+        done = threading.Event()
+        watch = partial(self._mention_waiting, self._thread(), done)
+        threading.Thread(target=watch, daemon=True).start()
         try:
-            state = Transaction(tx).row("graph/lock")
+            return self._supported(_state_in(Transaction(tx).row("graph/lock")))
         finally:
-            waiting.cancel()
-        return _supported(state)
+            done.set()
+
+    def _mention_waiting(self, thread: str, done: threading.Event) -> None:
+        """Asks the server, since one that has just started is slow with no one to wait for."""
+        with suppress(EvotrailError):
+            while not done.wait(PATIENCE):
+                with self.transaction(neo4j.WRITE_ACCESS) as tx:
+                    if Transaction(tx).row("graph/blocked", thread=thread):
+                        log.info("Waiting for another command's write to finish")
+                        return
 
     def _settled_version(self) -> int | None:
         """The version once no write is under way; None before the first write."""
         while True:
             try:
-                with self.transaction(neo4j.WRITE_ACCESS) as tx:
-                    state = self._lock(tx)
+                with self._locked() as (_, state):
+                    pass
             except EvotrailError as error:
                 if not is_refusal_to_write(error.__cause__):
                     raise
                 self._may_lock = False  # a read-only account or database
-                with self.transaction(neo4j.READ_ACCESS) as tx:
-                    return _supported(Transaction(tx).row("graph/state")).get("version")
-            if not state.get("purging"):
-                return state.get("version")
+                state = self._supported(self.state())
+            if not _is_purging(state):
+                return state.version if state else None
             self._purge()
+
+    def _supported(self, state: GraphState | None) -> GraphState | None:
+        if state and state.format > FORMAT:
+            raise ServerError(
+                f"This graph has format {state.format}, and this evotrail reads up to {FORMAT}. "
+                "Upgrade evotrail."
+            )
+        if needs_migration(state) and not self._for_migration:
+            raise ServerError(
+                "An older graph has taken this one's place. Connect again, to migrate it."
+            )
+        return state
 
     def _purge(self) -> None:
         """Deletes one batch of retired nodes. A single transaction would outgrow the heap."""
-        with self.transaction(neo4j.WRITE_ACCESS) as open_transaction:
-            if not self._lock(open_transaction).get("purging"):
+        with self._locked() as (open_transaction, state):
+            if not _is_purging(state):
                 return
             tx = Transaction(open_transaction)
             retired = tx.row("graph/retired", limit=PURGE_NODES)
@@ -177,7 +232,7 @@ class Graph:
                 tx.run("graph/purge_unused")
             open_transaction.commit()
 
-    def _create_schema(self) -> None:
+    def create_schema(self) -> None:
         def run(tx: neo4j.ManagedTransaction, statement: str) -> None:
             tx.run(statement, format=FORMAT).consume()
 
@@ -192,10 +247,33 @@ class Graph:
                         raise
 
 
-def _supported(state: dict[str, Any]) -> dict[str, Any]:
-    if state.get("format", FORMAT) > FORMAT:
-        raise ServerError(
-            f"This graph has format {state['format']}, and this evotrail reads up to {FORMAT}. "
-            "Upgrade evotrail."
+def read_state(tx: Transaction) -> GraphState | None:
+    return _state_in(tx.row("graph/state"))
+
+
+def needs_migration(state: GraphState | None) -> bool:
+    if state is None:
+        return False
+    return state.format < FORMAT or (state.format == FORMAT and state.migrating)
+
+
+def _state_in(row: dict[str, object]) -> GraphState | None:
+    return msgspec.convert(row["state"], GraphState) if row else None
+
+
+def _is_purging(state: GraphState | None) -> bool:
+    return state is not None and state.purging
+
+
+def _driver_for(address: Address) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password) if address.password else None,
+            connection_timeout=10,
+            liveness_check_timeout=5,
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
         )
-    return state
+    except ValueError as error:
+        raise exceptions.ConfigurationError(str(error)) from error

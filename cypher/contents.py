@@ -4,93 +4,103 @@ import json
 from math import isnan
 from typing import Any
 
+import msgspec
+
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.migrations import Document
 from evotrail.model.names import natural_order
 from evotrail.model.schema import properties_of
-from evotrail.model.study import (
-    GERMLINE_PARENT,
-    Clone,
-    Fractions,
-    Patient,
-    Sample,
-    Study,
-    Tree,
-    Variant,
-    put_in_order,
-)
+from evotrail.model.study import GERMLINE_PARENT, Patient, Study, put_in_order
+
+Row = dict[str, Any]
 
 
 def read_study(tx: Transaction, name: str) -> Study:
-    study = _study(
-        tx, name, [_patient(row) for row in tx.rows("studies/contents", study=name, patient=None)]
-    )
+    documents = read_documents(tx, name)
+    study = _study(tx, name, msgspec.convert(list(documents.values()), list[Patient]))
     put_in_order(study)
     return study
 
 
 def read_patient(tx: Transaction, study: str, patient: str) -> Patient:
-    return _patient(tx.row("studies/contents", study=study, patient=patient))
+    return msgspec.convert(read_documents(tx, study, [patient])[patient], Patient)
+
+
+def read_documents(
+    tx: Transaction, study: str, patients: list[str] | None = None
+) -> dict[str, Document]:
+    """By id, in whichever format they were stored. By default, all of the study's."""
+    wanted = None if patients is None else dict.fromkeys(patients, True)
+    rows = tx.rows("studies/contents", study=study, patients=wanted)
+    return {row["properties"]["id"]: _person(row) | _content(row) for row in rows}
 
 
 def read_roster(tx: Transaction, name: str) -> tuple[Study, dict[str, str]]:
     """The study with its people and their clinical values only, and each patient's digest."""
-    rows = tx.rows("studies/roster", study=name)
+    rows = sorted(tx.rows("studies/roster", study=name), key=lambda row: row["properties"]["id"])
     digests = {row["properties"]["id"]: row["properties"]["hash"] for row in rows}
-    return _study(tx, name, sorted(map(_person, rows), key=lambda patient: patient.id)), digests
+    return _study(tx, name, msgspec.convert(list(map(_person, rows)), list[Patient])), digests
 
 
 def _study(tx: Transaction, name: str, patients: list[Patient]) -> Study:
     stored = find_study(tx, name)
-    panels = {row["name"]: row["covered"] for row in tx.rows("studies/panels", study=name)}
-    options, left_out = json.loads(stored["options"]), json.loads(stored["left_out"])
-    return Study(
-        patients, panels, name, stored["cancer_type"], options, left_out, digest=stored["hash"]
-    )
+    rows = tx.rows("studies/panels", study=name)
+    panels = {row["name"]: sorted(row["covered"]) for row in rows}
+    options, left_out = json.loads(stored.options), json.loads(stored.left_out)
+    return Study(patients, panels, name, stored.cancer_type, options, left_out, digest=stored.hash)
 
 
-def _person(row: dict[str, Any]) -> Patient:
-    own = row["properties"]
-    by_id = {sample["id"]: sample for sample in row["samples"]}
-    samples = [
-        Sample(
-            **{key: value for key, value in by_id[name].items() if key in properties_of("Sample")},
-            clinical={
-                k: value for k, value in by_id[name].items() if k not in properties_of("Sample")
-            },
-        )
-        for name in own["samples"]
+def _person(row: Row) -> Document:
+    patient = row["properties"]
+    samples = {sample["id"]: sample for sample in row["samples"]}
+    return {
+        "id": patient["id"],
+        "source": patient["source"],
+        "samples": [_sample(samples[name]) for name in patient["samples"]],
+        "clinical": _clinical(patient, "Patient"),
+    }
+
+
+def _sample(properties: Row) -> Document:
+    clinical = _clinical(properties, "Sample")
+    ours = {name: value for name, value in properties.items() if name not in clinical}
+    return ours | {"clinical": clinical}
+
+
+def _clinical(properties: Row, label: str) -> Row:
+    ours = properties_of(label)
+    return {name: value for name, value in properties.items() if name not in ours}
+
+
+def _content(row: Row) -> Document:
+    clones = sorted(map(_without_nan, row["clones"]), key=lambda clone: natural_order(clone["id"]))
+    place = {clone["id"]: position for position, clone in enumerate(clones)}
+    trees = [
+        {"parents": [GERMLINE_PARENT] * len(clones), "score": score, "weight": weight}
+        for score, weight in row["trees"]
     ]
-    clinical = {key: value for key, value in own.items() if key not in properties_of("Patient")}
-    return Patient(own["id"], own["source"], samples, clinical=clinical)
-
-
-def _patient(row: dict[str, Any]) -> Patient:
-    patient = _person(row)
-    patient.panels = row["panels"]
-    patient.tree_score = row["properties"].get("tree_score", "")
-    patient.proven = row["properties"]["trees_proven"]
-    patient.given_order = list(map(tuple, row["given"]))
-    patient.unordered = [(a, b) for a, others in row["unordered"] for b in others if a < b]
-    clones = sorted(row["clones"], key=lambda clone: natural_order(clone["id"]))
-    patient.clones = [
-        Clone(c["id"], _fractions(c.get("ccf", ())), c["trunk"], c.get("derived", False))
-        for c in clones
-    ]
-    for alteration, clone, driver, hit in row["hits"]:
-        hit |= {key: _fractions(value) for key, value in hit.items() if isinstance(value, list)}
-        patient.variants.append(Variant(alteration, **hit | {"clone": clone, "driver": driver}))
-
-    place = {clone.id: position for position, clone in enumerate(patient.clones)}
-    parents = [[GERMLINE_PARENT] * len(place) for _ in row["trees"]]
     for parent, child, ranks in row["edges"]:
         for rank in ranks:
-            parents[rank - 1][place[child]] = place[parent]
-    patient.trees = [
-        Tree(tuple(own), *tree) for own, tree in zip(parents, row["trees"], strict=True)
-    ]
-    return patient
+            trees[rank - 1]["parents"][place[child]] = place[parent]
+    return {
+        "variants": [
+            _without_nan(hit) | {"alteration": alteration, "clone": clone, "driver": driver}
+            for alteration, clone, driver, hit in row["hits"]
+        ],
+        "clones": clones,
+        "trees": trees,
+        "given_order": row["given"],
+        "unordered": [(a, b) for a, others in row["unordered"] for b in others if a < b],
+        "tree_score": row["properties"].get("tree_score", ""),
+        "proven": row["properties"]["trees_proven"],
+        "panels": row["panels"],
+    }
 
 
-def _fractions(values: list[Any]) -> Fractions:
-    return tuple(None if isinstance(value, float) and isnan(value) else value for value in values)
+def _without_nan(properties: Row) -> Row:
+    """In a stored list, NaN stands for a missing value."""
+    for name, values in properties.items():
+        if isinstance(values, list) and values and isinstance(values[0], float):
+            properties[name] = [None if isnan(value) else value for value in values]
+    return properties

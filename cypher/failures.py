@@ -49,10 +49,12 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
         )
     if isinstance(error, exceptions.DriverError):
         # A routing address hides the cause, even when that is the certificate.
-        trust = " Its certificate must be trusted; SSL_CERT_FILE names your own authority's."
+        trust = ""
+        if "+s://" in address.uri:
+            trust = " Its certificate must be trusted; SSL_CERT_FILE names your own authority's."
         return ServerError(
             f"Cannot reach {server}. Check that it is running, and NEO4J_URI "
-            f"if you set it.{trust * ('+s://' in address.uri)} "
+            f"if you set it.{trust} "
             f"({message.splitlines()[0].rstrip(':')})"
         )
     if "implicit transaction" in message:

@@ -1,43 +1,46 @@
 """Stores and reads a run's groups of patients."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from evotrail.cypher.runs import store_fits
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.runs import Fit, RiskModel, Signature
+from evotrail.model.runs import Fit, RiskMember, RiskModel, Signature, Subgroup
 
 GUEST = "of another study, for its survival"
-Member = tuple[str, str, dict[str, Any]]  # study, patient, and what to set on its fit
+
+
+def store_subgroups(tx: Transaction, run: str, subgroups: list[Subgroup]) -> None:
+    tx.run("groups/subgroups", run=run, subgroups=msgspec.to_builtins(subgroups))
+
+
+def read_profiles(tx: Transaction, run: str) -> list[Fit]:
+    """Of the fitted patients, with only their profiles and their groups in the resamples."""
+    return tx.records(Fit, "groups/profiles", run=run)
 
 
 def store_risk_model(
     tx: Transaction,
-    run: dict[str, Any],
+    run: str,
     model: RiskModel,
     signatures: list[Signature],
-    members: list[Member],
+    members: list[RiskMember],
 ) -> None:
     content = msgspec.to_builtins({"model": model, "signatures": signatures})
-    tx.run("groups/risk_model", run=run["run"], guest=GUEST, **content)
-    fitted = {(row["study"], row["patient"]) for row in tx.rows("show/fits", run=run["run"])}
+    tx.run("groups/risk_model", run=run, guest=GUEST, **content)
+    fitted = {(row["study"], row["patient"]) for row in tx.rows("show/fits", run=run)}
     guests = [
-        Fit(study, patient, reason=GUEST)
-        for study, patient, _ in members
-        if (study, patient) not in fitted
+        Fit(member.study, member.patient, reason=GUEST)
+        for member in members
+        if (member.study, member.patient) not in fitted
     ]
-    store_fits(tx, run["run"], guests)
-    set_members(tx, run["run"], members)
-
-
-def set_members(tx: Transaction, run: str, members: Iterable[Member]) -> None:
-    nested: dict[str, dict[str, Any]] = defaultdict(dict)
-    for study, patient, properties in members:
-        nested[study][patient] = properties
-    tx.run("groups/members", run=run, members=nested)
+    store_fits(tx, run, guests)
+    by_study: dict[str, dict[str, Any]] = defaultdict(dict)
+    for member in members:
+        by_study[member.study][member.patient] = {"group": member.group, "risk": member.risk}
+    tx.run("groups/members", run=run, members=by_study)
 
 
 def read_risk_model(tx: Transaction, run: str) -> RiskModel | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from math import fsum, nan
 from typing import Any
 
+from evotrail.model.alterations import Alteration
 from evotrail.model.people import fingerprint
 from evotrail.model.relations import Closure, relate
 from evotrail.model.schema import properties_of
@@ -75,6 +76,11 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         "edges": _edges(patient),
         "given": [(place[earlier], place[later]) for earlier, later in patient.given_order],
     }
+
+
+def alteration_row(name: str) -> dict[str, Any]:
+    meaning = Alteration.parse(name)
+    return {"name": name, "kind": str(meaning.kind), "region": meaning.region, "gene": meaning.gene}
 
 
 def closure_of(patient: Patient, study: str, ancestry: list[Any]) -> Closure:

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import msgspec
+import pandas as pd
 
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.people import Link, Record, Ruling
+from evotrail.model.stored import SharedPerson
 
 
 def read_records(tx: Transaction, studies: Collection[str]) -> dict[str, list[Record]]:
@@ -18,13 +20,40 @@ def studies_sharing_ids(tx: Transaction, study: str) -> list[str]:
     return list(tx.row("people/sharing", study=study)["studies"])
 
 
-def read_rules(tx: Transaction, study: str) -> dict[str, list[Ruling]]:
+def read_rulings(tx: Transaction, study: str) -> dict[str, list[Ruling]]:
     """By the other study."""
-    rules = defaultdict(list)
-    for row in tx.rows("people/rules", study=study):
+    rulings = defaultdict(list)
+    for row in tx.rows("people/rulings", study=study):
         (other,) = set(row["studies"]) - {study}
-        rules[other].append(Ruling(row["patient"], row["same"]))
-    return rules
+        rulings[other].append(Ruling(row["patient"], row["same"]))
+    return rulings
+
+
+def read_shared(tx: Transaction, study: str) -> list[SharedPerson]:
+    """The study's patients who are in another study too."""
+    return tx.records(SharedPerson, "people/linked", study=study)
+
+
+def list_shared(tx: Transaction, study: str) -> pd.DataFrame:
+    return tx.frame("people/linked", study=study)
+
+
+def patients_also_in(
+    tx: Transaction, studies: list[str], others: list[str]
+) -> set[tuple[str, str]]:
+    """The study and id of each patient of `studies` who is in one of the `others` too."""
+    return set(map(tuple, tx.row("evidence/shared_with", studies=studies, others=others)["people"]))
+
+
+def set_rulings(
+    tx: Transaction, studies: Collection[str], patients: list[str], same: bool | None
+) -> None:
+    """On these patients of two studies, or else on all. None takes the rulings back."""
+    tx.run("people/set_rulings", studies=sorted(studies), patients=patients or [None], same=same)
+
+
+def drop_rulings(tx: Transaction, study: str) -> None:
+    tx.run("people/drop_rulings", study=study)
 
 
 def read_links(tx: Transaction, patients: Collection[str]) -> list[Link]:
@@ -48,6 +77,7 @@ def replace_links(
     links: dict[str, list[dict[str, str]]] = {name: [] for name in patients}
     for link in new:
         links[link.patient].append(link._asdict())
-    tx.run("people/relink", people=[{"id": name, "links": own} for name, own in links.items()])
+    people = [{"id": name, "links": theirs} for name, theirs in links.items()]
+    tx.run("people/relink", people=people)
     changed = {link[:3] for link in old} ^ {link[:3] for link in new}
     tx.run("people/outdate_runs", pairs=sorted({link[1:] for link in changed}))

@@ -1,26 +1,33 @@
 """Stores, finds and removes runs. Each function is part of one transaction."""
 
 import json
-from importlib.resources import files
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import msgspec
+import pandas as pd
 
 from evotrail.cypher.people import shared_people
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, require
-from evotrail.model.names import suggestion
+from evotrail.model.names import Edge, suggestion
 from evotrail.model.runs import Fit, PosetEdge, Ranked, Run
+from evotrail.model.stored import StoredRun
 
 BATCH_FITS = 5_000
+Facts = TypeVar("Facts", bound=msgspec.Struct)
 
 
-def stored_runs(tx: Transaction) -> dict[str, dict[str, Any]]:
-    return {row["run"]: row for row in tx.rows("runs/list")}
+def stored_runs(tx: Transaction) -> dict[str, StoredRun]:
+    return {stored.run: stored for stored in tx.records(StoredRun, "runs/list")}
 
 
-def find_run(tx: Transaction, name: str) -> dict[str, Any]:
+def list_runs(tx: Transaction) -> pd.DataFrame:
+    return tx.frame("runs/list")
+
+
+def find_run(tx: Transaction, name: str) -> StoredRun:
     stored = stored_runs(tx)
     if name not in stored:
         hint = suggestion(name, list(stored)) or " `evotrail runs` lists them."
@@ -28,12 +35,10 @@ def find_run(tx: Transaction, name: str) -> dict[str, Any]:
     return stored[name]
 
 
-def find_fresh_run(tx: Transaction, name: str, method: str) -> dict[str, Any]:
+def find_fresh_run(tx: Transaction, name: str, method: str) -> StoredRun:
     run = find_run(tx, name)
-    require(
-        run["method"] == method, f"Run {name!r} is of {run['method']}, and this needs {method}."
-    )
-    require(not run["stale"], f"{stale_message(name)} Run it again first.")
+    require(run.method == method, f"Run {name!r} is of {run.method}, and this needs {method}.")
+    require(not run.stale, f"{stale_message(name)} Run it again first.")
     return run
 
 
@@ -41,29 +46,36 @@ def stale_message(name: str) -> str:
     return f"Run {name!r} is stale: a study, a match of people or a run that it used has changed."
 
 
+def read_facts(tx: Transaction, run: str, kind: type[Facts]) -> Facts:
+    """What its method recorded on the run's node."""
+    return msgspec.convert(tx.row("runs/facts", run=run)["facts"], kind)
+
+
+def parts_of(tx: Transaction, run: str) -> list[str]:
+    return sorted(tx.row("runs/parts", run=run)["parts"])
+
+
 def is_stored(tx: Transaction, run: Run, replace: bool) -> bool:
     """Whether this very run is there already. Refuses to overwrite another unasked."""
     stored = stored_runs(tx).get(run.name)
     if stored is None:
         return False
-    wanted = _properties(run)
-    same = all(stored[key] == value for key, value in wanted.items() if key != "name")
-    which = "stale" if stored["stale"] else "different"
+    which = "stale" if stored.stale else "different"
     require(
-        same or replace,
+        replace or run.equals(stored),
         f"A {which} run is called {run.name!r}. Choose another --name, or add --replace.",
     )
     return not replace
 
 
-def begin_run(tx: Transaction, run: Run, replace: bool, **more: Any) -> bool:
+def begin_run(tx: Transaction, run: Run, replace: bool, facts: msgspec.Struct | None) -> bool:
     """Creates the run's node. Returns False if another command has just stored the same run."""
     if is_stored(tx, run, replace):
         return False
     studies = stored_studies(tx)
     for study, content in run.inputs.items():
         require(
-            studies.get(study, {}).get("hash") == content,
+            study in studies and studies[study].hash == content,
             f"Study {study!r} changed during the analysis, so nothing was stored. Run it again.",
         )
     require(
@@ -72,7 +84,7 @@ def begin_run(tx: Transaction, run: Run, replace: bool, **more: Any) -> bool:
         "Run it again.",
     )
     retire_run(tx, run.name)
-    tx.run("runs/create", properties=_properties(run) | more)
+    tx.run("runs/create", properties=(msgspec.to_builtins(facts) or {}) | _properties(run))
     return True
 
 
@@ -82,25 +94,28 @@ def store_fits(tx: Transaction, run: str, fits: list[Fit]) -> None:
         tx.run("runs/fits", run=run, fits=rows)
 
 
+def store_consensus(tx: Transaction, run: str, stability: Mapping[Edge, float] | None) -> None:
+    """Counts the edges of the run's fits. An edge that `stability` lacks was in no resample."""
+    by_later: dict[str, dict[str, float]] = {}
+    for (earlier, later), share in (stability or {}).items():
+        by_later.setdefault(later, {})[earlier] = share
+    tx.run("runs/consensus", run=run, stability=None if stability is None else by_later)
+
+
 def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[PosetEdge]) -> None:
     tx.run("runs/model", run=run, **msgspec.to_builtins({"ranking": ranking, "poset": poset}))
 
 
+def link_parts(tx: Transaction, run: str, labels: Mapping[str, str]) -> None:
+    """`labels` gives each part's study or cancer type, by the part's name."""
+    parts = [{"name": name, "label": label} for name, label in labels.items()]
+    tx.run("runs/link_parts", run=run, parts=parts)
+
+
 def retire_run(tx: Transaction, name: str) -> None:
     tx.run("runs/outdate_dependents", run=name)
-    for run in (*tx.row("runs/parts", run=name)["parts"], name):
+    for run in (*parts_of(tx, name), name):
         tx.run("runs/retire", run=run)
-
-
-def tables_of(method: str) -> dict[str, str]:
-    """Each table's query: the method's own, and those that all runs with fits have."""
-    folders = [f"show/{method}", *([] if method == "ascetic-by" else ["show"])]
-    return {
-        table: f"{folder}/{table}"
-        for folder in folders
-        for query in files(__package__).joinpath(folder).iterdir()
-        if (table := query.name.removesuffix(".cypher")) != query.name
-    }
 
 
 def _properties(run: Run) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Finds the patients that a question's filters select, each person once."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
 import msgspec
 
@@ -10,20 +10,16 @@ from evotrail.cypher.studies import stored_studies, study_named
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
 from evotrail.model.names import SEEN_ALTERED, suggestion
-from evotrail.model.selection import Condition, Related, Selection
-
-Key = tuple[str, str]  # study, patient
-Assay = tuple[str, tuple[str, ...]]  # study, panels
-
-
-class SelectedPeople(NamedTuple):
-    meeting: set[Key] | None  # None: everyone in the studies
-    elsewhere: set[Key]  # records of people who count in another of the selected studies
-    assays: Counter[Assay]
-    assays_elsewhere: Counter[Assay]
-
-    def holds(self, key: Key) -> bool:
-        return self.meeting is None or key in self.meeting
+from evotrail.model.selection import (
+    Assay,
+    Assayed,
+    Condition,
+    Related,
+    SelectedPeople,
+    Selection,
+    StoredCarriers,
+)
+from evotrail.model.stored import CarrierHits, ColumnValues
 
 
 def select(
@@ -31,7 +27,7 @@ def select(
 ) -> Selection:
     stored = stored_studies(tx)
     require(stored, "No study is loaded. `evotrail load` adds one, and `evotrail demo` three.")
-    chosen = {name: study_named(stored, name)["cancer_type"] for name in sorted(studies or stored)}
+    chosen = {name: study_named(stored, name).cancer_type for name in sorted(studies or stored)}
     if cancer_types:
         known = sorted(set(filter(None, chosen.values())))
         for kind in cancer_types:
@@ -44,7 +40,7 @@ def select(
         chosen = {name: kind for name, kind in chosen.items() if kind and kind.casefold() in wanted}
     columns = cohorts.clinical_columns(tx, chosen) if conditions else []
     for condition in conditions:
-        cohorts.require_column(condition.column, columns)
+        condition.column = cohorts.find_column(condition.column, columns)
     return Selection(chosen, conditions)
 
 
@@ -73,22 +69,39 @@ def people_of(tx: Transaction, selection: Selection) -> SelectedPeople:
     return people
 
 
-def assayed_by_study(
-    tx: Transaction, people: SelectedPeople, names: list[str]
-) -> list[Counter[str]]:
-    """The patients assayed for all of the alterations, those of them who count elsewhere, and
-    the patients left out who are on a panel that has no gene list."""
-    covering = [
-        set(map(tuple, row["panels"])) for row in tx.rows("evidence/covering", alterations=names)
-    ]
-    assayed, elsewhere, unsure = totals = [Counter[str]() for _ in range(3)]
+def count_assayed(tx: Transaction, people: SelectedPeople, names: Sequence[str]) -> Assayed:
+    covering = {
+        row["name"]: set(map(tuple, row["panels"]))
+        for row in tx.rows("evidence/covering", alterations=names)
+    }
+    counts = Assayed(Counter(), Counter(), Counter())
     for (study, panels), patients in people.assays.items():
-        if sum(any((study, panel) in own for panel in panels) for own in covering) == len(names):
-            assayed[study] += patients
-            elsewhere[study] += people.assays_elsewhere[study, panels]
+        assay = {(study, panel) for panel in panels}
+        if all(assay & covering.get(name, set()) for name in names):
+            counts.for_all[study] += patients
+            counts.elsewhere[study] += people.assays_elsewhere[study, panels]
         elif any(SEEN_ALTERED in panel for panel in panels):
-            unsure[study] += patients
-    return totals
+            counts.unsure[study] += patients
+    return counts
+
+
+def read_column_values(tx: Transaction, studies: list[str], column: str) -> list[ColumnValues]:
+    return tx.records(ColumnValues, "evidence/values", studies=studies, column=column)
+
+
+def read_carriers(
+    tx: Transaction, names: Sequence[str], studies: Collection[str], identify: bool
+) -> StoredCarriers:
+    """Without `identify`, only the people who are in two studies come with their ids."""
+    chosen = dict.fromkeys(studies, True)
+    return StoredCarriers(
+        **tx.row("evidence/carriers", alterations=names, studies=chosen, identify=identify)
+    )
+
+
+def read_hits(tx: Transaction, names: Sequence[str], studies: Collection[str]) -> list[CarrierHits]:
+    chosen = dict.fromkeys(studies, True)
+    return tx.records(CarrierHits, "evidence/hits", alterations=names, studies=chosen)
 
 
 def read_related(tx: Transaction, selection: Selection) -> list[Related]:

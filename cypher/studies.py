@@ -3,36 +3,60 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import NamedTuple
 
-from evotrail.cypher.payload import closure_of, patient_row, relation_rows
+import pandas as pd
+from msgspec import Struct, to_builtins
+
+from evotrail.cypher.payload import alteration_row, closure_of, patient_row, relation_rows
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.alterations import Alteration
 from evotrail.model.errors import InputError
 from evotrail.model.names import suggestion
-from evotrail.model.study import Patient, Study
+from evotrail.model.stored import StoredStudy
+from evotrail.model.study import ClinicalValue, Patient, Study
 
 BATCH_ROWS = 20_000  # variants and trees
 
 
-def stored_studies(tx: Transaction) -> dict[str, dict[str, Any]]:
-    return {row["study"]: row for row in tx.rows("studies/list")}
+class Outdated(NamedTuple):
+    runs: list[str]
+    signatures: list[str]  # other runs, which took only the study's survival
 
 
-def find_study(tx: Transaction, study: str) -> dict[str, Any]:
+class ClinicalChange(Struct):
+    """New values by column. None removes one."""
+
+    patient: dict[str, ClinicalValue | None]
+    samples: dict[str, dict[str, ClinicalValue | None]]
+
+
+def stored_studies(tx: Transaction) -> dict[str, StoredStudy]:
+    return {stored.study: stored for stored in tx.records(StoredStudy, "studies/list")}
+
+
+def list_studies(tx: Transaction) -> pd.DataFrame:
+    return tx.frame("studies/list").drop(columns=["hash", "options", "left_out"])
+
+
+def find_study(tx: Transaction, study: str) -> StoredStudy:
     return study_named(stored_studies(tx), study)
 
 
 def input_hashes(tx: Transaction, studies: Collection[str]) -> dict[str, str]:
     stored = stored_studies(tx)
-    return {study: study_named(stored, study)["hash"] for study in sorted(studies)}
+    return {study: study_named(stored, study).hash for study in sorted(studies)}
 
 
-def study_named(stored: dict[str, dict[str, Any]], study: str) -> dict[str, Any]:
+def study_named(stored: dict[str, StoredStudy], study: str) -> StoredStudy:
     if study not in stored:
         hint = suggestion(study, list(stored)) or " `evotrail studies` lists them."
         raise InputError(f"No study is called {study!r}.{hint}")
     return stored[study]
+
+
+def read_spellings(tx: Transaction, study: str) -> list[tuple[str, str]]:
+    """Each name in the study's files, with the name of its alteration. Passengers count too."""
+    return list(map(tuple, tx.row("studies/spellings", study=study)["spellings"]))
 
 
 def store_study(tx: Transaction, study: Study, new: list[Patient] | None = None) -> None:
@@ -43,8 +67,16 @@ def store_study(tx: Transaction, study: Study, new: list[Patient] | None = None)
     describe_study(tx, study)
     assays = Counter(tuple(sorted(patient.panels)) for patient in patients)
     tx.run("studies/assays", study=study.id, assays=list(assays.items()))
-    for batch in _batches(patients):
-        _store_patients(tx, study.id, batch)
+    store_patients(tx, study.id, patients)
+
+
+def store_patients(tx: Transaction, study: str, patients: list[Patient]) -> list[str]:
+    """Returns their nodes' ids. Their alterations and panels must be there."""
+    return [node for batch in _batches(patients) for node in _store_batch(tx, study, batch)]
+
+
+def change_clinical(tx: Transaction, study: str, changes: dict[str, ClinicalChange]) -> None:
+    tx.run("studies/clinical", study=study, changes=to_builtins(changes))
 
 
 def describe_study(tx: Transaction, study: Study) -> None:
@@ -63,11 +95,9 @@ def describe_study(tx: Transaction, study: Study) -> None:
     )
 
 
-def outdate_runs(tx: Transaction, study: str) -> list[str]:
-    """Returns their names. A run that only took the study's survival has stale signatures."""
-    runs = tx.row("studies/outdate_runs", study=study)["runs"]
-    others = set(outdate_signatures(tx, study)).difference(runs)
-    return sorted([*runs, *(f"{run} (its signatures)" for run in others)])
+def outdate_runs(tx: Transaction, study: str) -> Outdated:
+    runs = sorted(tx.row("studies/outdate_runs", study=study)["runs"])
+    return Outdated(runs, [run for run in outdate_signatures(tx, study) if run not in runs])
 
 
 def outdate_signatures(tx: Transaction, study: str, columns: list[str] | None = None) -> list[str]:
@@ -75,8 +105,7 @@ def outdate_signatures(tx: Transaction, study: str, columns: list[str] | None = 
     return sorted(tx.row("groups/outdate", study=study, columns=columns)["runs"])
 
 
-def retire_study(tx: Transaction, study: str) -> list[str]:
-    """Returns the runs that used it."""
+def retire_study(tx: Transaction, study: str) -> Outdated:
     outdated = outdate_runs(tx, study)
     tx.run("studies/retire", study=study)
     return outdated
@@ -84,11 +113,9 @@ def retire_study(tx: Transaction, study: str) -> list[str]:
 
 def _store_alterations(tx: Transaction, names: set[str]) -> None:
     by_gene = defaultdict(list)
-    for name in sorted(names):
-        alteration = Alteration.parse(name)
-        properties = {"name": name, "kind": alteration.kind.value, "region": alteration.region}
-        by_gene[alteration.gene].append(properties)
-    genes = [{"symbol": gene, "alterations": own} for gene, own in by_gene.items()]
+    for row in map(alteration_row, sorted(names)):
+        by_gene[row.pop("gene")].append(row)
+    genes = [{"symbol": gene, "alterations": rows} for gene, rows in by_gene.items()]
     tx.run("studies/alterations", genes=genes)
 
 
@@ -104,7 +131,7 @@ def _batches(patients: list[Patient]) -> Iterator[list[Patient]]:
         yield batch
 
 
-def _store_patients(tx: Transaction, study: str, patients: list[Patient]) -> None:
+def _store_batch(tx: Transaction, study: str, patients: list[Patient]) -> list[str]:
     names = sorted({variant.alteration for patient in patients for variant in patient.variants})
     places = {name: place for place, name in enumerate(names)}
     rows = [patient_row(patient, study, places) for patient in patients]
@@ -117,3 +144,4 @@ def _store_patients(tx: Transaction, study: str, patients: list[Patient]) -> Non
         for node, patient in zip(created, patients, strict=True)
     }
     tx.run("studies/relations", **relation_rows(closures))
+    return list(closures)

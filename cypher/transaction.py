@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import neo4j
 import pandas as pd
+
+RecordType = TypeVar("RecordType")
 
 
 @cache
@@ -29,6 +32,10 @@ class Transaction:
         result = self.raw(query_text(query), parameters)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
+
+    def records(self, kind: type[RecordType], query: str, /, **parameters: Any) -> list[RecordType]:
+        """Each row as that class, whose fields are the query's columns."""
+        return [msgspec.convert(row, kind) for row in self.rows(query, **parameters)]
 
     def row(self, query: str, /, **parameters: Any) -> dict[str, Any]:
         """The first row, or an empty one."""

@@ -1,11 +1,11 @@
 """What the methods read of each patient."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from evotrail.model.genome import USUAL_COPIES
-from evotrail.model.names import Edge
+from evotrail.model.names import SEEN_ALTERED, Edge
 from evotrail.model.relations import Order, Relations
 
 
@@ -48,3 +48,17 @@ Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations 
 class Case(Genotype):
     values: list[Any]  # of the clinical columns that were asked for
     also_in: list[str]  # the other studies that hold this person
+
+
+class Survivors(NamedTuple):
+    """Patients whose first two values are an endpoint's months and event."""
+
+    studies: list[str]
+    cases: list[Case]
+    panels: Panels
+
+
+def panel_hint(panels: Panels) -> str:
+    """Where a gene may have been assayed after all."""
+    hint = " A panel with no gene list counts only genes seen altered; `load --panel` gives one."
+    return hint if any(SEEN_ALTERED in name for _, name in panels) else ""

@@ -30,6 +30,13 @@ class Relations(Struct, array_like=True, frozen=True):
         places = [self.placed.index(name) for name in names]
         return [[self.at(first, second) for second in places] for first in places]
 
+    def after(self, name: str) -> list[str]:
+        """The drivers that come after this one."""
+        if name not in self.placed:
+            return []
+        row = self.placed.index(name)
+        return [later for place, later in enumerate(self.placed) if self.at(row, place) == BEFORE]
+
     def orders(self) -> Iterator[Order]:
         for cell, relation in enumerate(self.matrix):
             if relation == BEFORE:
@@ -71,7 +78,7 @@ def relate(closure: Closure, rank: int | None = None) -> tuple[Relations, dict[O
     >>> relate(closure, rank=2)[1]
     {('A', 'B'): 1.0, ('A', 'C'): 1.0}
     """
-    trees = _Trees(closure, rank)
+    trees = _TreeSets(closure, rank)
     groups = _group_alike(closure)
     rows = []
     supports: dict[Order, float] = {}
@@ -102,7 +109,7 @@ def _group_alike(closure: Closure) -> dict[_Alike, list[str]]:
     return groups
 
 
-class _Trees:
+class _TreeSets:
     """A set of trees is an integer, with a bit for each rank."""
 
     def __init__(self, closure: Closure, only_rank: int | None) -> None:

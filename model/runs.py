@@ -5,10 +5,11 @@ from typing import Any
 from msgspec import Struct
 
 from evotrail.model.names import Edge
+from evotrail.model.stored import StoredRun
 
 
 class Fit(Struct):
-    """One patient's part of a REVOLVER run."""
+    """One patient's share of a run."""
 
     study: str
     patient: str
@@ -35,15 +36,42 @@ class Run(Struct):
 
     name: str
     method: str
-    parameters: dict[str, Any]
+    parameters: dict[str, Any]  # as plain data: its settings, and what else it rests on
     seed: int
     version: str
     inputs: dict[str, str]  # study id to the hash of its content
     shared_people: set[tuple[str, str, str]]  # as they were read; not stored
+    defaults: dict[str, Any]  # of the method's settings; not stored
+
+    def equals(self, stored: StoredRun) -> bool:
+        """A run that was stored before a setting existed had that setting's default."""
+        inputs = dict(zip(stored.studies, stored.input_hashes, strict=True))
+        return (
+            not stored.stale
+            and (stored.method, stored.seed, inputs) == (self.method, self.seed, self.inputs)
+            and self.defaults | stored.parameter_values() == self.parameters
+        )
+
+
+class RevolverFacts(Struct):
+    patients: int  # who were fitted
+    objective: float
+    converged: bool
+    resamples: int
+    drivers: list[str]  # over which each fit has its profile
+    dendrogram: list[float]  # the two branches and the height of each join
+    dendrogram_leaves: list[int]
+
+
+class AsceticFacts(Struct):
+    patients: int
+    poset: str
+    score: float
+    conditional_on: str | None = None  # the run whose trees it took
 
 
 class PosetEdge(Struct):
-    """A pair of ASCETIC's poset."""
+    """An edge of ASCETIC's poset."""
 
     earlier: str
     later: str
@@ -77,6 +105,17 @@ class RiskModel(Struct):
     penalty: float | None = None
     concordance: float | None = None  # out of fold
     stale: bool = False
+
+    def no_signature_message(self) -> str:
+        endpoint = self.endpoint.upper()
+        return f"No prognostic signature: no step predicts {endpoint} (p = {self.p:.3g})."
+
+
+class RiskMember(Struct):
+    study: str
+    patient: str
+    group: int  # 0 is unassigned
+    risk: float | None
 
 
 class Signature(Struct):

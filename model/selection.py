@@ -1,6 +1,7 @@
 """Which patients a question is about, and what is read of them."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,6 +24,38 @@ class Condition(Struct):
 class Selection(NamedTuple):
     studies: dict[str, str | None]  # with their cancer types
     conditions: list[Condition]
+
+
+Key = tuple[str, str]  # study, patient
+Assay = tuple[str, tuple[str, ...]]  # study, panels
+
+
+class SelectedPeople(NamedTuple):
+    meeting: set[Key] | None  # None: everyone in the studies
+    elsewhere: set[Key]  # records of people who count in another of the selected studies
+    assays: Counter[Assay]
+    assays_elsewhere: Counter[Assay]
+
+    def holds(self, key: Key) -> bool:
+        return self.meeting is None or key in self.meeting
+
+
+class Assayed(NamedTuple):
+    """By study, how many of the selected patients were assayed for some alterations."""
+
+    for_all: Counter[str]
+    elsewhere: Counter[str]  # those of them who count in another study
+    unsure: Counter[str]  # left out, but on a panel that has no gene list
+
+
+class StoredCarriers(NamedTuple):
+    """The patients who have all of some drivers, as parallel lists."""
+
+    studies: list[str]
+    patients: list[str]
+    relations: list[str]  # each one's matrix
+    places: list[list[int]]  # of the drivers in it; -1 is unplaced
+    single_biopsy: list[bool]
 
 
 class Related(Struct, array_like=True):

@@ -9,7 +9,8 @@ from msgspec import Struct, json, structs
 
 from evotrail.model.genome import Locus
 
-Clinical = dict[str, bool | int | float | str]
+ClinicalValue = bool | int | float | str
+Clinical = dict[str, ClinicalValue]
 Fractions = tuple[float | None, ...]  # one for each sample; None is missing, not zero
 
 # What orders a patient's alterations.
@@ -120,11 +121,15 @@ def put_in_order(study: Study) -> None:
     """Sorts what row order could have shuffled, so that equal content has one digest."""
     study.patients.sort(key=lambda patient: patient.id)
     for patient in study.patients:
-        patient.variants.sort(key=json.encode)
-        patient.given_order.sort()
-        patient.unordered.sort()
-        patient.panels.sort()
+        put_patient_in_order(patient)
     study.panels = {name: sorted(set(covered)) for name, covered in sorted(study.panels.items())}
+
+
+def put_patient_in_order(patient: Patient) -> None:
+    patient.variants.sort(key=json.encode)
+    patient.given_order.sort()
+    patient.unordered.sort()
+    patient.panels.sort()
 
 
 def digest_of(content: object) -> str:

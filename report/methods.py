@@ -1,7 +1,10 @@
 """The methods paragraph of a report, worded for the settings that were used."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection
+
+from evotrail.model.choices import Poset
+from evotrail.model.runs import RevolverFacts, RiskModel
+from evotrail.model.settings import AsceticSettings, RevolverSettings
 
 REFERENCES = {
     "Caravagna et al. 2018": (
@@ -54,68 +57,69 @@ def loading(sources: Collection[str], scores: Collection[str]) -> str:
     return " ".join(sentences)
 
 
-def revolver(facts: Mapping[str, Any], settings: Mapping[str, Any]) -> str:
-    restarts = f"and from {settings['restarts']} random starts" if settings["restarts"] else "only"
-    cut = f"into {settings['groups']} groups"
-    if not settings["groups"]:
+def revolver(settings: RevolverSettings, facts: RevolverFacts | None) -> str:
+    """A run in parts has no facts of its own."""
+    restarts = f"and from {settings.restarts} random starts" if settings.restarts else "only"
+    cut = f"into {settings.groups} groups"
+    if not settings.groups:
         cut = (
             "by the hybrid dynamic tree cut (Langfelder et al. 2008), with a minimum size of"
-            f" {settings['min_group_size']}"
+            f" {settings.min_group_size}"
         )
-    stability = "Stability was not estimated."
-    if facts["resamples"]:
-        stability = (
-            f"Stability comes from {facts['resamples']:,} resamples that each left out 10% of the"
-            " patients."
-        )
+    whom = f"each of {facts.patients:,} patients" if facts else "each patient"
+    text = (
+        f"REVOLVER (Caravagna et al. 2018) selected a tree for {whom}, on the drivers of at least"
+        f" {settings.min_patients} patients, with α = {settings.alpha:g}, starting from the"
+        f" best-scoring trees {restarts}. Drivers of one clone were ordered by the cohort's"
+        " consensus. Patients were clustered on their evolutionary distance by Ward's linkage, cut"
+        f" {cut}."
+    )
+    if facts is None:
+        return text
+    if not facts.resamples:
+        return f"{text} Stability was not estimated."
     return (
-        f"REVOLVER (Caravagna et al. 2018) selected a tree for each of {facts['patients']:,}"
-        f" patients, on the drivers of at least {settings['min_patients']} patients, with α ="
-        f" {settings['alpha']:g}, starting from the best-scoring trees {restarts}. Drivers of one"
-        " clone were ordered by the cohort's consensus. Patients were clustered on their"
-        f" evolutionary distance by Ward's linkage, cut {cut}. {stability}"
+        f"{text} Stability comes from {facts.resamples:,} resamples that each left out 10% of the"
+        " patients."
     )
 
 
-def ascetic(
-    facts: Mapping[str, Any], settings: Mapping[str, Any], risk: Mapping[str, Any] | None
-) -> str:
-    source = (
-        f", on the trees that the REVOLVER run {settings['from_run']} selected"
-        if settings["from_run"]
-        else ""
-    )
-    resampled = (
-        f", averaged over {settings['resamples']} resamples" if settings["resamples"] else ""
-    )
-    poset = "were ordered more often than the first occurred alone"
-    if (facts.get("poset") or settings["poset"]) == "tested":
-        poset = "were positively associated and passed a one-sided sign test at 0.05"
-    elif "poset" not in facts and not settings["poset"]:
-        poset = "passed each part's poset rule"
+_POSET_RULES = {
+    Poset.PUBLISHED: "were ordered more often than the first occurred alone",
+    Poset.TESTED: "were positively associated and passed a one-sided sign test at 0.05",
+    None: "passed each part's poset rule",
+}
+
+
+def ascetic(settings: AsceticSettings, risk: RiskModel | None) -> str:
+    ranking = "ranked the drivers by minimum agony"
+    if settings.resamples:
+        ranking += f", averaged over {settings.resamples} resamples"
+    if settings.from_run:
+        ranking += f", on the trees that the REVOLVER run {settings.from_run} selected"
     sentences = [
-        f"ASCETIC (Fontana et al. 2023) ranked the drivers by minimum agony{resampled}{source}."
-        f" Among pairs that {poset}, the network with the best {settings['criterion'].upper()} was"
-        " found by branch and bound."
+        f"ASCETIC (Fontana et al. 2023) {ranking}. Among pairs that {_POSET_RULES[settings.poset]},"
+        f" the network with the best {settings.criterion.upper()} was found by branch and bound."
     ]
-    if "by" in settings:
-        sentences.append(f"Each {settings['by'].replace('-', ' ')} was analysed apart.")
-    if settings["confidence"]:
+    if settings.confidence:
+        condition = ", conditional on the selected trees" if settings.from_run else ""
         sentences.append(
-            f"An arc's confidence is the share of {settings['confidence']} networks, each from 80%"
-            " of the patients, that hold"
-            f" it{', conditional on the selected trees' if source else ''}."
+            f"An edge's confidence is the share of {settings.confidence} networks, each from 80%"
+            f" of the patients, that hold it{condition}."
         )
     if risk:
         sentences.append(
-            f"Whether any step predicts {risk['endpoint'].upper()} in {', '.join(risk['studies'])}"
-            f" was tested by {risk['permutations']:,} permutations of survival within each study"
-            f" (seed {risk['seed']})."
+            f"Whether any step predicts {risk.endpoint.upper()} in {', '.join(risk.studies)} was"
+            f" tested by {risk.permutations:,} permutations of survival within each study (seed"
+            f" {risk.seed})."
         )
-    if risk and risk["cuts"]:
+    if risk and risk.cuts:
+        cuts = ", ".join(f"{cut:.3g}" for cut in risk.cuts)
         sentences.append(
-            f"Risk came from a lasso Cox model, stratified by study, with λ = {risk['penalty']:.3g}"
-            " by 10-fold cross-validation, and was cut at its quartiles."
+            f"Risk came from a lasso Cox model, stratified by study, with λ = {risk.penalty:.3g} by"
+            f" 10-fold cross-validation, and was cut at {cuts}"
+            f" into {len(risk.cuts) + 1} groups. A cut is a quartile of the risk, or sets apart the"
+            " patients with a rare or strong step."
         )
     return " ".join(sentences)
 

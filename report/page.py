@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from evotrail.model.notes import Notes
 from evotrail.report import methods
 from evotrail.report.studies import SHARES, share_shade
 from evotrail.report.theme import as_svg
@@ -48,7 +49,6 @@ class Page:
     sections: list[Section]
     provenance: dict[str, str]
     methods: str
-    warning: str = ""
     trajectories: list[MapRow] = field(default_factory=list)
     patients: list[tuple[str, str]] = field(default_factory=list)  # study, id
 
@@ -62,7 +62,7 @@ def is_report(path: Path) -> bool:
     return not start or _SIGNATURE.encode() in start
 
 
-def render(page: Page) -> str:
+def render(page: Page, notes: Notes) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -78,11 +78,12 @@ def render(page: Page) -> str:
     data = {
         "patients": page.patients,
         "trajectories": [
-            {"names": own.names, "patients": own.patients} for own in page.trajectories
+            {"names": row.names, "patients": row.patients} for row in page.trajectories
         ],
     }
     return environment.get_template("page.html").render(
         page=page,
+        notes=notes,
         data=data,
         style=Markup(style),
         script=Markup(script),

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,6 +47,7 @@ class LocalServer:
         self.folder = Path(home).expanduser().resolve() / "neo4j"
         self.state_file = self.folder / "server.json"
         self._output = self.folder / "console.log"
+        self._seen_started = 0  # the process whose log has said so
 
     def running(self) -> State | None:
         state = self._state()
@@ -84,6 +85,10 @@ class LocalServer:
             (self.folder / "data").rename(scratch / "replaced")
             (scratch / "data").rename(self.folder / "data")
 
+    def opening(self) -> AbstractContextManager[None]:
+        """Keeps other commands from opening the graph, while one backs it up and migrates it."""
+        return self._exclusive("opening.lock")
+
     @contextmanager
     def _paused(self) -> Iterator[Path]:
         """Keeps the server stopped, and other commands waiting. Yields a scratch folder."""
@@ -103,10 +108,11 @@ class LocalServer:
         if not self._process(state):
             self._launch(state)
         # After a crash the server first replays its log, so there is no deadline.
-        while b" Started." not in self._output.read_bytes():
+        while state.pid != self._seen_started and b" Started." not in self._output.read_bytes():
             if not self._process(state):
                 raise ServerError(f"Neo4j did not start. {_last_words(self._output)}")
             time.sleep(0.05)
+        self._seen_started = state.pid
         return state
 
     def _stop(self) -> bool:
@@ -136,6 +142,7 @@ class LocalServer:
         return state
 
     def _launch(self, state: State) -> None:
+        self._seen_started = 0
         log.info("Starting the local Neo4j in %s", self.folder)
         state.bolt_port, state.http_port = _free_ports(state.bolt_port, state.http_port)
         settings.write_config(self.folder, state.bolt_port, state.http_port)
@@ -196,11 +203,11 @@ class LocalServer:
         draft.replace(self.state_file)
 
     @contextmanager
-    def _exclusive(self) -> Iterator[None]:
+    def _exclusive(self, lock_file: str = "server.lock") -> Iterator[None]:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self.folder.chmod(0o700)
-            with FileLock(self.folder / "server.lock"):
+            with FileLock(self.folder / lock_file):
                 yield
         except OSError as error:
             raise ServerError(f"Cannot run the local Neo4j in {self.folder}: {error}") from error

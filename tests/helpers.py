@@ -86,8 +86,11 @@ def summary(frame):
     return dict(zip(frame["item"], frame["count"], strict=True))
 
 
-def snapshot(db):
-    """The whole graph but its lock, as comparable counts of nodes and relationships."""
+def snapshot(db, without=()):
+    """The whole graph but its lock, as comparable counts of nodes and relationships.
+
+    `without` names properties of nodes to leave out.
+    """
 
     def text(value):
         return json.dumps(value, sort_keys=True)
@@ -96,7 +99,10 @@ def snapshot(db):
         """MATCH (n:!EvotrailGraph)
            RETURN elementId(n) AS id, n, [(p:Patient)-->(n:Clone|Tree|Sample) | p.study + p.id]"""
     )
-    names = {node: text(rest) for node, *rest in nodes.itertuples(index=False)}
+    names = {
+        node: text([{key: value for key, value in content.items() if key not in without}, owners])
+        for node, content, owners in nodes.itertuples(index=False)
+    }
     links = db.query("MATCH (a)-[e]->(b) RETURN elementId(a), e, elementId(b)")
     edges = ((names[a], text(e), names[b]) for a, e, b in links.itertuples(index=False))
     return Counter(names.values()), Counter(edges)

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from evotrail import InputError
-from evotrail.analytics.ascetic.model import AsceticAnalysis, AsceticSettings
+from evotrail.analytics.ascetic.model import AsceticAnalysis
 from evotrail.cypher.cohorts import read_orders, read_panels
+from evotrail.model.settings import AsceticSettings
 from tests.helpers import chain, read_tsv, table, tuples, write
 
 QUICK = {"resamples": 0, "confidence": 0}
@@ -45,20 +46,20 @@ def test_agreement_with_the_r_package(db, shared, name):
     assert scores["bic"] == pytest.approx(expected["bic"]["exact_optimum"], abs=1e-6)
 
 
-def test_the_tested_poset_finds_only_true_arcs_in_the_benchmark(db, shared):
+def test_the_tested_poset_finds_only_true_edges_in_the_benchmark(db, shared):
     folder = shared / "data/benchmark-single-biopsy"
     db.load(folder, "s")
-    arcs = tuples(db.ascetic("s", name="r", poset="tested", confidence=0), "from", "to")
-    assert len(arcs) >= 15
-    assert arcs <= tuples(read_tsv(folder / "true-dag.tsv"))
+    edges = tuples(db.ascetic("s", name="r", poset="tested", confidence=0), "from", "to")
+    assert len(edges) >= 15
+    assert edges <= tuples(read_tsv(folder / "true-dag.tsv"))
 
 
 def test_glioma(db, shared):
     for study in ("lgg", "gbm"):
         db.load(shared / f"data/glioma-tcga-{study}", study)
-    arcs = db.ascetic("lgg", "gbm", name="r")
-    assert ("IDH1", "ATRX") in tuples(arcs, "from", "to")
-    assert "IDH1" not in set(arcs["to"])
+    edges = db.ascetic("lgg", "gbm", name="r")
+    assert ("IDH1", "ATRX") in tuples(edges, "from", "to")
+    assert "IDH1" not in set(edges["to"])
     assert db.signatures("r")["p"][0] < 0.05
     subtypes = pd.read_csv(
         shared / "data/glioma-tcga-subtypes/data_clinical_sample.txt", sep="\t", comment="#"
@@ -82,10 +83,10 @@ def test_the_same_seed_gives_the_same_run_on_any_number_of_workers(db, tmp_path)
 def test_the_simulated_truth_is_recovered(db, tmp_path, design):
     db.simulate(tmp_path, design=design, patients=200)
     db.load(tmp_path, "s")
-    arcs = tuples(db.ascetic("s", name="r", confidence=0), "from", "to")
+    edges = tuples(db.ascetic("s", name="r", confidence=0), "from", "to")
     truth = tuples(read_tsv(tmp_path / "true-arcs.tsv"))
-    assert len(arcs & truth) > len(arcs) / 2
-    assert not {(b, a) for a, b in arcs} & truth
+    assert len(edges & truth) > len(edges) / 2
+    assert not {(b, a) for a, b in edges} & truth
 
 
 def test_kinds_of_evidence_mix_and_only_assayed_patients_count(db, tmp_path):
@@ -103,7 +104,7 @@ def test_kinds_of_evidence_mix_and_only_assayed_patients_count(db, tmp_path):
     }
     assert tuples(db.show("r", "poset"), "from", "to", "patients", "tied", "carrying") == {
         ("A", "B", 3, 1, 4),
-        ("A", "C", 2, 0, 3),  # an order graph's arcs are not followed further
+        ("A", "C", 2, 0, 3),  # an order graph's edges are not followed further
         ("B", "C", 2, 0, 3),
     }
     with pytest.raises(InputError, match=r"No patient has the driver b\. Did you mean B"):
@@ -148,10 +149,22 @@ def test_the_same_people_are_no_recurrence_and_a_failed_replacement_loses_nothin
     db.simulate(tmp_path, design="single-biopsy")
     for study in "ab":
         db.load(tmp_path, study)
-    arcs = db.ascetic(name="r", by="study", **QUICK)
-    assert set(arcs["recurs"]) == {1}
+    edges = db.ascetic(name="r", by="study", **QUICK)
+    assert set(edges["recurs"]) == {1}
     with pytest.raises(InputError, match="No part"):
         db.ascetic(name="r", by="study", genes="TYPO", replace=True)
-    assert db.show("r").equals(arcs)
-    assert db.ascetic(name="r", by="study", replace=True, **QUICK).equals(arcs)
+    assert db.show("r").equals(edges)
+    assert db.ascetic(name="r", by="study", replace=True, **QUICK).equals(edges)
     assert not db.runs()["stale"].any()
+
+
+def test_a_runs_trees_relate_a_driver_hit_twice_as_the_graph_does(db, tmp_path):
+    """A is in the trunk and again below B. Its earliest hit shares the trunk with C."""
+    hit_twice = [row for name in "PQR" for row in (*chain(name, *"ABA"), f"{name} C R1:1.0 1 T T")]
+    ordered = [row for name in "STUV" for row in chain(name, *"AC")]
+    db.load(table(tmp_path, *hit_twice, *ordered), "s", max_trees=1)
+    db.revolver("s", name="fit", jackknife=0)
+    db.ascetic(from_run="fit", name="r", **QUICK)
+    pooled = db.trajectory("A > C").iloc[-1]
+    assert (pooled["supporting"], pooled["same_clone"]) == (4, 3)
+    assert ("A", "C", 4, 3) in tuples(db.show("r", "poset"), "from", "to", "patients", "tied")

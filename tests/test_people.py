@@ -5,6 +5,7 @@ import random
 import pytest
 
 from evotrail import InputError
+from evotrail.workflows.methods.revolver import METHOD
 from tests.helpers import chain, snapshot, table, tuples, write
 
 HEADER = "Hugo_Symbol Tumor_Sample_Barcode Patient_ID Chromosome Start_Position"
@@ -107,10 +108,10 @@ def twice(db, tmp_path):
 def test_a_ruling_during_an_analysis_stores_no_run(db, twice, monkeypatch):
     def rule_first(*arguments):
         db.match("a", "b", different=True)
-        fit(*arguments)
+        return fit(*arguments)
 
-    fit = db._fit
-    monkeypatch.setattr(db, "_fit", rule_first)
+    fit = METHOD.fit
+    monkeypatch.setattr(METHOD, "fit", rule_first)
     with pytest.raises(InputError, match="shared people changed"):
         db.revolver("a", "b", name="pooled")
     assert db.runs().empty

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from evotrail import InputError
-from evotrail.analytics.revolver.cohort import RevolverSettings, TreeCohort
+from evotrail.analytics.revolver.cohort import TreeCohort
 from evotrail.analytics.revolver.expansion import expand
 from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.studies import store_study
+from evotrail.model.settings import RevolverSettings
 from evotrail.model.study import Study
 from tests import naive
 from tests.helpers import chain, read_tsv, table, tuples

@@ -13,7 +13,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.special import xlogy
 
-from evotrail.workflows import Connection
+from evotrail import Connection
 from validation.common import throwaway_graph
 
 COHORTS = 4

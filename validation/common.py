@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 import evotrail
-from evotrail.workflows import Connection
+from evotrail import Connection
 
 
 @contextmanager

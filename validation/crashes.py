@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 import evotrail
-from evotrail.workflows import Connection
+from evotrail import Connection
 from validation.common import throwaway_graph
 
 COMMAND = Path(sys.executable).with_name("evotrail")

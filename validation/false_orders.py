@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from evotrail import Connection
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
-from evotrail.workflows import Connection
 from validation.common import throwaway_graph
 
 GENES = driver_list(None, Symbols())

@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from evotrail import Connection
 from evotrail.analytics.evidence.forecast import learn, leaves
 from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.selection import read_related, select
 from evotrail.model.cohorts import Panels
 from evotrail.model.selection import Related
-from evotrail.workflows import Connection
 from validation.common import throwaway_graph
 
 SMOOTHING = 0.5  # so that no baseline gives the probability 0

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evotrail import Connection
 from evotrail.analytics.simulate.multiregion import ERRORS
-from evotrail.workflows import Connection
 from validation.common import throwaway_graph
 
 COHORTS = 6

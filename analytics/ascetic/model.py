@@ -1,7 +1,6 @@
 """From patients' orders to a ranking, a poset and a network, with the confidence of each edge."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,33 +13,18 @@ from evotrail.analytics.ascetic.orders import patient_orders
 from evotrail.analytics.evidence.direction import sign_test
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
-from evotrail.model.choices import Criterion, Poset, choose
+from evotrail.model.choices import Poset
 from evotrail.model.cohorts import Orders, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import Edge, commonest
 from evotrail.model.runs import PosetEdge, Ranked
+from evotrail.model.settings import AsceticSettings
 from evotrail.model.thresholds import SIGNIFICANT
 
 TOP_GENES = 15
 RAREST_SHARE = 0.01  # for single biopsies
 FEWEST_PATIENTS = 3  # for trees
 SUBSET = 0.8
-
-
-@dataclass(frozen=True)
-class AsceticSettings:
-    poset: str = Poset.PUBLISHED
-    criterion: str = Criterion.AIC
-    resamples: int = 100
-    confidence: int = 100
-
-    def __post_init__(self) -> None:
-        # Kept as plain words, which is how a run stores them.
-        object.__setattr__(self, "poset", choose(Poset, self.poset, "--poset").value)
-        criterion = choose(Criterion, self.criterion, "--criterion")
-        object.__setattr__(self, "criterion", criterion.value)
-        require(0 <= self.resamples <= 1_000, "--resamples must be from 0 to 1,000.")
-        require(0 <= self.confidence <= 10_000, "--confidence must be from 0 to 10,000.")
 
 
 class OrderCounts(NamedTuple):
@@ -143,7 +127,7 @@ class AsceticAnalysis:
     def _allowed(self, ranks: Ints, counts: OrderCounts) -> Bools:
         """The poset, as (parent, child)."""
         rising: Bools = (ranks[:, None] != UNRANKED) & (ranks[:, None] < ranks)
-        if self.settings.poset == Poset.PUBLISHED:
+        if self.settings.poset != Poset.TESTED:
             return rising & (counts.model > counts.null)
         by_chance = counts.u_assayed_for_v * counts.u_assayed_for_v.T
         associated = counts.both * counts.assayed > by_chance

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evotrail.analytics.ascetic.model import AsceticAnalysis, AsceticSettings
+from evotrail.analytics.ascetic.model import AsceticAnalysis
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.cohorts import Orders, Panels
-from evotrail.model.runs import Fit, PosetEdge, Ranked
+from evotrail.model.runs import AsceticFacts, Fit, PosetEdge, Ranked
+from evotrail.model.settings import AsceticSettings
 from evotrail.model.workers import Workers
 
 
-class Task(NamedTuple):
+class AsceticTask(NamedTuple):
     patients: list[Orders]
     panels: Panels
     genes: list[str]
@@ -19,16 +20,14 @@ class Task(NamedTuple):
     seed: int
 
 
-class Result(NamedTuple):
+class AsceticResult(NamedTuple):
     fits: list[Fit]
     ranking: list[Ranked]
     edges: list[PosetEdge]
-    poset: str
-    score: float
-    proven: bool
+    facts: AsceticFacts
 
 
-def analyse(task: Task, workers: Workers) -> Result:
+def analyse(task: AsceticTask, workers: Workers) -> AsceticResult:
     analysis = AsceticAnalysis(task.patients, task.panels, task.genes, task.settings, task.seed)
     model = analysis.fit(np.random.default_rng(task.seed))
     rounds = run_rounds(
@@ -39,11 +38,6 @@ def analyse(task: Task, workers: Workers) -> Result:
         Fit(patient.study, patient.patient, observed=edges)
         for patient, edges in zip(included, analysis.patient_edges(), strict=True)
     ]
-    return Result(
-        fits,
-        analysis.ranking(model),
-        analysis.poset(model, rounds),
-        task.settings.poset,
-        model.network.score,
-        bool(model.network.proven.all()),
-    )
+    settings = task.settings
+    facts = AsceticFacts(len(fits), str(settings.poset), model.network.score, settings.from_run)
+    return AsceticResult(fits, analysis.ranking(model), analysis.poset(model, rounds), facts)

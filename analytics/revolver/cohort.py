@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,26 +9,10 @@ import numpy as np
 from evotrail.analytics.revolver.expansion import Expanded, expand
 from evotrail.analytics.revolver.selection import TreeChoice, select
 from evotrail.analytics.revolver.trajectories import Candidate, DriverTrees, NumberedEdge
-from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, Edge
 from evotrail.model.relations import Closure
 from evotrail.model.runs import Fit
-
-
-@dataclass(frozen=True)
-class RevolverSettings:
-    restarts: int = 10
-    min_patients: int = 2  # for a driver to be recurrent
-    alpha: float = 1.0
-    groups: int | None = None  # a fixed number, instead of the dynamic cut
-    min_group_size: int = 3
-
-    def __post_init__(self) -> None:
-        require(0 <= self.restarts <= 10_000, "--restarts must be from 0 to 10,000.")
-        require(self.min_patients >= 1, "--min-patients must be at least 1.")
-        require(0 <= self.alpha < np.inf, "--alpha must be a number from 0 up.")
-        require(self.groups is None or self.groups >= 1, "--groups must be at least 1.")
-        require(self.min_group_size >= 2, "--min-group-size must be at least 2.")
+from evotrail.model.settings import RevolverSettings
 
 
 class Solution(NamedTuple):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
-from evotrail.analytics.revolver.cohort import RevolverSettings, Solution, TreeCohort
+from evotrail.analytics.revolver.cohort import Solution, TreeCohort
 from evotrail.analytics.revolver.grouping import Grouping, group, profiles_of
 from evotrail.analytics.revolver.trajectories import NumberedEdge
+from evotrail.model.settings import RevolverSettings
 
 LEFT_OUT = 0.1
 ABSENT = -1  # the label of a patient who is not in a resample

@@ -6,62 +6,80 @@ from pathlib import Path
 import pandas as pd
 
 from evotrail.cypher.connection import Graph
+from evotrail.cypher.lookup import holds_anything
 from evotrail.loaders.writing import new_file
-from evotrail.model.address import Address
 from evotrail.model.errors import require
 from evotrail.server.local import LocalServer
+from evotrail.workflows.session import Server
 
 
 class LocalDatabase:
-    def __init__(self, server: LocalServer, remote: Address | None) -> None:
+    """The private local Neo4j. None of these methods migrates its graph."""
+
+    def __init__(self, server: Server) -> None:
         self._server = server
-        self._remote = remote
+
+    @property
+    def _local(self) -> LocalServer:
+        require(
+            not self._server.remote,
+            "`db` manages only the local server, but NEO4J_URI names another. Unset it first.",
+        )
+        return self._server.local
 
     def start(self) -> pd.DataFrame:
-        self._require_local()
-        self._server.start()
+        """Starts it, if it is not running. Returns its status."""
+        self._local.start()
         return self.status()
 
     def stop(self) -> pd.DataFrame:
-        self._require_local()
-        self._server.stop()
+        """Stops it; the data stay. Returns its status."""
+        self._local.stop()
         return self.status()
 
     def backup(self, file: str | Path, replace: bool = False) -> pd.DataFrame:
-        """Writes the whole graph to one file. A running server stops for that long."""
-        self._require_local()
-        with new_file(Path(file).expanduser(), replace) as draft:
-            self._server.backup(draft)
-        return pd.DataFrame([{"file": str(file), "bytes": Path(file).expanduser().stat().st_size}])
+        """Writes the whole graph to one file. A running server stops for that long.
+
+        Args:
+            file: The file to write.
+            replace: Overwrite that file.
+        """
+        local, path = self._local, Path(file).expanduser()
+        with new_file(path, replace) as draft:
+            local.backup(draft)
+        return pd.DataFrame([{"file": str(file), "bytes": path.stat().st_size}])
 
     def restore(self, file: str | Path, replace: bool = False) -> pd.DataFrame:
-        """Makes the graph that of a backup. A graph that holds anything needs `replace`."""
-        self._require_local()
-        backup = Path(file).expanduser()
-        require(backup.is_file(), f"{backup} does not exist.")
+        """Makes the graph that of a backup. The next command migrates an older one.
+
+        Args:
+            file: A file that `backup` wrote.
+            replace: Overwrite a graph that holds anything.
+        """
+        local, path = self._local, Path(file).expanduser()
+        require(path.is_file(), f"{path} does not exist.")
         if not replace:
-            with closing(Graph(self._server.start().address)) as graph:
-                used = graph.read(lambda tx: tx.row("graph/used"))
-            require(not used, "Restoring would overwrite the graph. Add --replace to do that.")
-        self._server.restore(backup)
+            with closing(Graph(local.start().address, for_migration=True)) as graph:
+                is_used = graph.read(holds_anything)
+            require(not is_used, "Restoring would overwrite the graph. Add --replace to do that.")
+        local.restore(path)
         return self.status()
 
     def status(self, password: bool = False) -> pd.DataFrame:
-        """One row. With `password`, it includes the password for other Neo4j clients."""
-        self._require_local()
-        state = self._server.running()
+        """One row: whether it runs, and where.
+
+        Args:
+            password: Include its password, for other Neo4j clients.
+        """
+        state = self._local.running()
         row = {
             "status": "running" if state else "stopped",
-            "uri": state and state.address.uri,
-            "browser": state and state.browser,
-            "username": state and state.address.username,
-            "pid": state and state.pid,
-            "folder": str(self._server.folder),
+            "uri": state.address.uri if state else None,
+            "browser": state.browser if state else None,
+            "username": state.address.username if state else None,
+            "pid": state.pid if state else None,
+            "folder": str(self._local.folder),
         }
-        return pd.DataFrame([row | {"password": state and state.password} if password else row])
-
-    def _require_local(self) -> None:
-        require(
-            not self._remote,
-            "`db` manages only the local server, but NEO4J_URI names another. Unset it first.",
-        )
+        if password:
+            row["password"] = state.password if state else None
+        return pd.DataFrame([row])

@@ -5,33 +5,33 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from evotrail.workflows.base import log
-from evotrail.workflows.loading import Loading
-from evotrail.workflows.reports import Reports
-from evotrail.workflows.revolver import Revolver
-from evotrail.workflows.simulation import Simulation
+from evotrail.analytics.simulate.multiregion import Design
+from evotrail.model.notes import log
+from evotrail.model.settings import RevolverSettings
+from evotrail.model.workers import Workers
+from evotrail.workflows import loading, reports, simulation
+from evotrail.workflows.methods import method_named
+from evotrail.workflows.methods.execute import RunRequest, execute
+from evotrail.workflows.session import Session
 
 STUDIES = {"demo-simulated-a": 120, "demo-simulated-b": 80, "demo-simulated-c": 60}
 RUN = "demo-simulated"
+DESIGN = Design(subtypes=2, off_tree=0.1, same_clone=0.2, passengers=2)
 
 
-class Demo(Loading, Reports, Revolver, Simulation):
-    def demo(self, *, out: str | Path = f"{RUN}.html") -> pd.DataFrame:
-        """Simulates, loads and analyses three studies, and writes a report. Returns top edges."""
-        for seed, (study, patients) in enumerate(STUDIES.items(), 1):
-            with TemporaryDirectory() as folder:
-                self.simulate(
-                    folder,
-                    patients=patients,
-                    seed=seed,
-                    truth_seed=0,
-                    subtypes=2,
-                    off_tree=0.1,
-                    same_clone=0.2,
-                    passengers=2,
-                )
-                self.load(Path(folder) / "alterations.tsv", study, cancer_type="simulated")
-            log.info("Loaded %s: %d simulated patients.", study, patients)
-        edges = self.revolver(STUDIES, name=RUN, jackknife=200, replace=True)
-        log.info("Wrote %s; open it in any browser.", self.report(RUN, out=out)["file"][0])
-        return edges.head(12)
+def demo(session: Session, out: Path) -> pd.DataFrame:
+    for seed, (study, patients) in enumerate(STUDIES.items(), 1):
+        with TemporaryDirectory() as folder:
+            files = simulation.multi_region(DESIGN, patients, seed, truth_seed=0)
+            simulation.write_files(files, Path(folder), replace=False)
+            table = Path(folder) / "alterations.tsv"
+            loading.load(session, loading.LoadRequest(table, study, cancer_type="simulated"))
+        log.info("Loaded %s: %d simulated patients.", study, patients)
+    settings = RevolverSettings(jackknife=200)
+    request = RunRequest(
+        method_named("revolver"), settings, [*STUDIES], RUN, seed=0, workers=Workers(), replace=True
+    )
+    edges = execute(session, request)
+    reports.write_report(Session(session.server), run=RUN, out=out)
+    log.info("Wrote %s; open it in any browser.", out)
+    return edges.head(12)

@@ -1,137 +1,145 @@
-"""load."""
+"""load: reads a study, builds it, and says what was found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
 
 import pandas as pd
 
 from evotrail.analytics.trees.build import build_trees, drop_small_clones
-from evotrail.cypher.failures import UnsureCommit
-from evotrail.cypher.studies import stored_studies
+from evotrail.loaders.clinical.tables import ClinicalTable
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import read_input
-from evotrail.model.errors import ServerError, require
+from evotrail.model.build_options import DEFAULTS, differing_options
+from evotrail.model.choices import TreeScore, choose
+from evotrail.model.errors import require
 from evotrail.model.names import require_name
-from evotrail.model.study import (
-    Patient,
-    Study,
-    patient_digest,
-    put_in_order,
-    study_digest,
-)
+from evotrail.model.study import Patient, Study, patient_digest, put_in_order, study_digest
 from evotrail.workflows import storing
-from evotrail.workflows.base import Base, Names, names_in
-
-File = str | Path
+from evotrail.workflows.session import Session
 
 
-class Loading(Base):
-    def load(
-        self,
-        path: File | None = None,
-        study: str = "",
-        *,
-        cancer_type: str | None = None,
-        format: str | None = None,
-        clinical: File | Iterable[File] = (),
-        endpoints: Names = (),
-        drivers: File | None = None,
-        symbols: File | None = None,
-        panels: File | Iterable[File] = (),
-        ccf: File | None = None,
-        trees: File | None = None,
-        objects: Names = (),
-        tree_score: str = "likelihood",
-        max_trees: int = 100,
-        min_clone_size: int = 1,
-        pass_only: bool = False,
-        keep_names: bool = False,
-        replace: bool = False,
-        append: bool = False,
-        dry_run: bool = False,
-    ) -> pd.DataFrame:
-        """Reads a study, builds its trees and stores it whole. Returns the summary.
+@dataclass(frozen=True)
+class LoadRequest:
+    path: Path | None
+    study: str
+    cancer_type: str | None = None
+    format: str | None = None
+    clinical: list[Path] = field(default_factory=list)
+    endpoints: list[str] = field(default_factory=list)
+    drivers: str | Path | None = None
+    symbols: Path | None = None
+    panels: list[str] = field(default_factory=list)
+    ccf: Path | None = None
+    trees: Path | None = None
+    objects: list[str] = field(default_factory=list)
+    tree_score: str | None = None
+    max_trees: int | None = None
+    min_clone_size: int | None = None
+    pass_only: bool = False
+    keep_names: bool = False
+    replace: bool = False
+    append: bool = False
+    dry_run: bool = False
 
-        Clinical tables alone are added to the study that is loaded.
-        """
-        require_name(study, "study id")
-        require(not (replace and append), "Choose one of --replace and --append.")
-        names = Symbols(_path(symbols), keep_names)
-        options = LoadOptions(
-            symbols=names,
-            drivers=driver_list(drivers, names),
-            keep_names=keep_names,
-            format=format,
-            clinical=[Path(file).expanduser() for file in _texts(clinical)],
-            endpoints=names_in(endpoints),
-            ccf=_path(ccf),
-            trees=_path(trees),
-            panels=_texts(panels),
-            objects=names_in(objects),
-            pass_only=pass_only,
+
+def load(session: Session, request: LoadRequest) -> pd.DataFrame:
+    require_name(request.study, "study id")
+    require(not (request.replace and request.append), "Choose one of --replace and --append.")
+    require(request.path or request.clinical, "Name a file or a folder to load, or --clinical.")
+    options = _reading_options(request)
+    stated = _stated_build_options(request, options)
+    content = read_input(request.path, options)
+    study = content.study
+    if study is None:
+        return _load_clinical(session, request, content.clinical)
+
+    study.id, study.cancer_type = request.study, request.cancer_type or study.cancer_type
+    if content.is_built:
+        differing = differing_options(study.options, study.options | stated)
+        require(
+            not differing,
+            f"{request.path} is an export, which was built with {differing}, and loads as it is. "
+            "Leave that option out, or load the study's own files with it.",
         )
-        require(path or options.clinical, "Name a file or a folder to load, or --clinical.")
-        content, tables = read_input(_path(path), options)
-
-        if content is None:
-            if dry_run:
-                notes = [note for table in tables for note in table.notes]
-                people = {row.patient or row.sample for table in tables for row in table.rows}
-                named = [Patient(name, "presence") for name in people]
-                return _summary(
-                    Study(named, id=study, notes=notes), "clinical data only; checked, not stored"
-                )
-            return _summary(
-                *self._graph.write(lambda tx: storing.add_clinical(tx, study, tables, replace))
-            )
-
-        content.id, content.cancer_type = study, cancer_type or content.cancer_type
-        if not content.options:  # an export is built already
-            content.options = {
-                "tree_score": tree_score,
-                "max_trees": index(max_trees),
-                "min_clone_size": index(min_clone_size),
-                "keep_names": keep_names,
-                "pass_only": pass_only,
-                "drivers": options.drivers.label(),
-            }
-            _build(content, tree_score, max_trees, min_clone_size)
-        put_in_order(content)
-        outcome = "checked, not stored" if dry_run else self._store(content, replace, append)
-        return _summary(content, outcome)
-
-    def _store(self, study: Study, replace: bool, append: bool) -> str:
-        study.digest = study_digest(map(patient_digest, study.patients), study.panels)
-        try:
-            return self._graph.write(lambda tx: storing.store(tx, study, replace, append))
-        except UnsureCommit:
-            with suppress(ServerError):
-                if self._graph.read(stored_studies).get(study.id, {}).get("hash") == study.digest:
-                    return "stored"
-            raise
+    else:
+        study.options = DEFAULTS | stated
+        _build(study)
+    put_in_order(study)
+    if request.dry_run:
+        return _summary(study, "checked, not stored")
+    study.digest = study_digest(map(patient_digest, study.patients), study.panels)
+    if request.append:
+        outcome = session.write(lambda tx: storing.append(tx, study, options.symbols))
+    else:
+        outcome = session.write(lambda tx: storing.store(tx, study, request.replace))
+    return _summary(study, outcome)
 
 
-def _path(file: File | None) -> Path | None:
-    return None if file is None else Path(file).expanduser()
+def _reading_options(request: LoadRequest) -> LoadOptions:
+    symbols = Symbols(request.symbols, request.keep_names)
+    return LoadOptions(
+        symbols=symbols,
+        drivers=driver_list(request.drivers, symbols),
+        keep_names=request.keep_names,
+        format=request.format,
+        clinical=request.clinical,
+        endpoints=request.endpoints,
+        ccf=request.ccf,
+        trees=request.trees,
+        panels=request.panels,
+        objects=request.objects,
+        pass_only=request.pass_only,
+    )
 
 
-def _texts(files: File | Iterable[File] | None) -> list[str]:
-    return list(map(str, [files] if isinstance(files, str | Path) else files or ()))
+def _stated_build_options(
+    request: LoadRequest, options: LoadOptions
+) -> dict[str, bool | int | str]:
+    """Only those that the user gave."""
+    stated: dict[str, bool | int | str] = {}
+    if request.tree_score is not None:
+        stated["tree_score"] = choose(TreeScore, request.tree_score, "--tree-score").value
+    if request.max_trees is not None:
+        stated["max_trees"] = index(request.max_trees)
+    if request.min_clone_size is not None:
+        stated["min_clone_size"] = index(request.min_clone_size)
+    if request.keep_names:
+        stated["keep_names"] = True
+    if request.pass_only:
+        stated["pass_only"] = True
+    if request.drivers is not None:
+        stated["drivers"] = options.drivers.label()
+    if request.symbols is not None:
+        stated["symbols"] = options.symbols.label()
+    return stated
 
 
-def _build(study: Study, tree_score: str, max_trees: int, min_clone_size: int) -> None:
+def _load_clinical(
+    session: Session, request: LoadRequest, tables: list[ClinicalTable]
+) -> pd.DataFrame:
+    name = request.study
+    if not request.dry_run:
+        added = session.write(lambda tx: storing.add_clinical(tx, name, tables, request.replace))
+        return _summary(*added)
+    people = {row.patient or row.sample for table in tables for row in table.rows}
+    study = Study([Patient(person, "presence") for person in people], id=name)
+    study.notes = [note for table in tables for note in table.notes]
+    return _summary(study, "clinical data only; checked, not stored")
+
+
+def _build(study: Study) -> None:
     if any(patient.source in ("reads", "ccf") and not patient.clones for patient in study.patients):
         from evotrail.analytics.reads.clones import derive_clones  # SciPy is slow to import
 
         derive_clones(study)
+    min_clone_size = int(study.options["min_clone_size"])
     if min_clone_size > 1:
         drop_small_clones(study, min_clone_size)
-    build_trees(study, tree_score, max_trees)
+    build_trees(study, str(study.options["tree_score"]), int(study.options["max_trees"]))
 
 
 def _summary(study: Study, outcome: str) -> pd.DataFrame:
@@ -158,7 +166,8 @@ def _summary(study: Study, outcome: str) -> pd.DataFrame:
     details: dict[str, list[str]] = defaultdict(list)
     for note in study.notes:
         counts[note.topic] += note.count
-        details[note.topic] += [note.detail] if note.detail else []
+        if note.detail:
+            details[note.topic].append(note.detail)
     rows += [
         (topic, counts[topic], "; ".join(dict.fromkeys(details[topic]))) for topic in sorted(counts)
     ]

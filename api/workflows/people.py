@@ -8,51 +8,42 @@ from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
 from evotrail.model.people import IMPLIED, Link
-from evotrail.workflows.base import Base, Names, names_in
+from evotrail.workflows.session import Session
 
 
-class People(Base):
-    def match(
-        self,
-        study: str,
-        other: str | None = None,
-        *,
-        same: bool = False,
-        different: bool = False,
-        automatic: bool = False,
-        patients: Names = (),
-    ) -> pd.DataFrame:
-        """Lists a study's people who are in another too. `same`, `different` and `automatic`
-        first overrule the match of two studies' equal ids: of `patients`, or of all."""
-        chosen = names_in(patients)
-        ruling = same + different + automatic
-        require(ruling <= 1, "Choose one of --same, --different and --automatic.")
-        require(ruling or not chosen, "--patient goes with --same, --different or --automatic.")
-        require(not ruling or other not in (None, study), "Name two studies to overrule a match.")
+def list_matches(session: Session, study: str, other: str | None) -> pd.DataFrame:
+    return session.read(lambda tx: _matches(tx, study, other))
 
-        def listing(tx: Transaction) -> pd.DataFrame:
-            for name in filter(None, (study, other)):
-                find_study(tx, name)
-            frame = tx.frame("people/linked", study=study)
-            return frame[frame["other"] == other].reset_index(drop=True) if other else frame
 
-        def overrule(tx: Transaction) -> pd.DataFrame:
-            pair = sorted(find_study(tx, str(name))["study"] for name in (study, other))
-            for name, records in people.read_records(tx, pair).items():
-                unknown = set(chosen) - {record.id for record in records}
-                require(not unknown, f"Study {name!r} has no patient {', '.join(sorted(unknown))}.")
-            verdict = None if automatic else same
-            tx.run("people/set_rules", studies=pair, patients=chosen or [None], same=verdict)
-            relink(tx, study)
-            frame = listing(tx)
-            still = frame[frame["patient"].isin(chosen)] if chosen else frame
-            require(
-                not different or still.empty,
-                "A third study links these people to both; overrule that match first.",
-            )
-            return frame
+def overrule(
+    session: Session, study: str, other: str | None, patients: list[str], same: bool | None
+) -> pd.DataFrame:
+    """On these patients, or else on all equal ids. `same=None` takes the rulings back."""
+    require(other not in (None, study), "Name two studies to overrule a match.")
 
-        return self._graph.write(overrule) if ruling else self._graph.read(listing)
+    def write(tx: Transaction) -> pd.DataFrame:
+        pair = [find_study(tx, str(name)).study for name in (study, other)]
+        for name, records in people.read_records(tx, pair).items():
+            unknown = set(patients) - {record.id for record in records}
+            require(not unknown, f"Study {name!r} has no patient {', '.join(sorted(unknown))}.")
+        people.set_rulings(tx, pair, patients, same)
+        relink(tx, study)
+        frame = _matches(tx, study, other)
+        still_linked = frame[frame["patient"].isin(patients)] if patients else frame
+        require(
+            same is not False or still_linked.empty,
+            "A third study links these people to both; overrule that match first.",
+        )
+        return frame
+
+    return session.write(write)
+
+
+def _matches(tx: Transaction, study: str, other: str | None) -> pd.DataFrame:
+    for name in filter(None, (study, other)):
+        find_study(tx, name)
+    frame = people.list_shared(tx, study)
+    return frame[frame["other"] == other].reset_index(drop=True) if other else frame
 
 
 def relink(tx: Transaction, study: str, leaving: bool = False) -> None:
@@ -60,22 +51,21 @@ def relink(tx: Transaction, study: str, leaving: bool = False) -> None:
     links never depend on the order of loading."""
     others = [] if leaving else people.studies_sharing_ids(tx, study)
     records = people.read_records(tx, [study, *others] if others else [])
-    rules = people.read_rules(tx, study) if others else {}
+    rulings = people.read_rulings(tx, study) if others else {}
     found = []
     for other in others:
         first, second = sorted((study, other))
-        matches = same_people(records[first], records[second], rules.get(other, ()))
+        matches = same_people(records[first], records[second], rulings.get(other, ()))
         found += [Link(name, study, other, evidence) for name, evidence in matches.items()]
 
-    touched = {link.patient for link in found} | {
-        row["patient"] for row in tx.rows("people/linked", study=study)
-    }
+    touched = {link.patient for link in found}
+    touched.update(person.patient for person in people.read_shared(tx, study))
     if not touched:
         return
     old = people.read_links(tx, touched)
-    direct = found + [k for k in old if study not in (k.study, k.other) and k.evidence != IMPLIED]
-    records |= people.read_records(
-        tx, {s for k in direct for s in (k.study, k.other)} - records.keys()
-    )
-    by_id = {(record.study, record.id): record for own in records.values() for record in own}
+    kept = [link for link in old if study not in (link.study, link.other)]
+    direct = found + [link for link in kept if link.evidence != IMPLIED]
+    linked = {name for link in direct for name in (link.study, link.other)}
+    records |= people.read_records(tx, linked - records.keys())
+    by_id = {(record.study, record.id): record for part in records.values() for record in part}
     people.replace_links(tx, touched, old, link_people(direct, by_id))

@@ -22,7 +22,8 @@ def split_statements(text: str) -> tuple[list[str], str]:
     """The statements that a semicolon ends, and the rest."""
     statements, end = [], 0
     while found := _STATEMENT.match(text, end):
-        statements += [found[1].strip()] if found[1].strip() else []
+        if statement := found[1].strip():
+            statements.append(statement)
         end = found.end()
     return statements, re.sub(r"(?m)^\s*//.*", "", text[end:]).strip()
 

@@ -1,17 +1,20 @@
 """What a load does to the graph: add a study, replace it, append to it, or add clinical values."""
 
-from typing import Any
-
 from evotrail.cypher import studies
 from evotrail.cypher.cohorts import clinical_columns
 from evotrail.cypher.contents import read_roster
+from evotrail.cypher.people import read_shared
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
 from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.genes import Symbols
 from evotrail.loaders.panels import describe_as_exome, is_exome_sized
+from evotrail.model.alterations import Alteration
+from evotrail.model.build_options import differing_options
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.study import (
     Clinical,
+    ClinicalValue,
     Patient,
     Study,
     patient_digest,
@@ -21,16 +24,11 @@ from evotrail.model.study import (
 from evotrail.workflows.people import relink
 
 
-def store(tx: Transaction, study: Study, replace: bool, append: bool) -> str:
+def store(tx: Transaction, study: Study, replace: bool) -> str:
     """Returns what happened."""
     stored = studies.stored_studies(tx).get(study.id)
-    require(
-        stored or not append, f"No study is called {study.id!r}, so there is none to append to."
-    )
-    columns = clinical_columns(tx, [study.id]) if stored and replace else []
-    if stored and append:
-        outcome = _append(tx, study)
-    elif stored and (stored["hash"], stored["cancer_type"]) == (study.digest, study.cancer_type):
+    old_columns = clinical_columns(tx, [study.id]) if stored and replace else []
+    if stored and (stored.hash, stored.cancer_type) == (study.digest, study.cancer_type):
         changed = _update_clinical(tx, study, study.patients, replace, None if replace else {})
         if replace:
             studies.describe_study(tx, study)
@@ -43,17 +41,46 @@ def store(tx: Transaction, study: Study, replace: bool, append: bool) -> str:
         studies.store_study(tx, study)
         relink(tx, study.id)
         outcome = "replaced" if stored else "stored"
-    for column in sorted(set(columns).difference(*(p.clinical for p in study.patients))):
+    for column in sorted(set(old_columns).difference(*(p.clinical for p in study.patients))):
         study.note("clinical columns removed with the old study; add them with --clinical", column)
-    for row in tx.rows("people/linked", study=study.id):
-        study.note(f"people also in {row['other']}, counted once when pooled", row["patient"])
+    _note_shared_people(tx, study)
+    return outcome
+
+
+def append(tx: Transaction, study: Study, symbols: Symbols) -> str:
+    """Returns what happened."""
+    require(
+        study.id in studies.stored_studies(tx),
+        f"No study is called {study.id!r}, so there is none to append to.",
+    )
+    whole, digests = read_roster(tx, study.id)
+    study.cancer_type = study.cancer_type or whole.cancer_type
+    if "symbols" not in whole.options and _needs_table(tx, whole, symbols):
+        whole.options["symbols"] = symbols.label()
+    differing = _differing_options(whole, study)
+    require(not differing, f"Study {study.id!r} was loaded with {differing}. Append with the same.")
+
+    faults = Faults()
+    known = [patient for patient in study.patients if patient.id in digests]
+    for patient in known:
+        if patient_digest(patient) != digests[patient.id]:
+            faults.add("is stored with other content; use --replace", study.id, patient=patient.id)
+    faults.refuse_if_any()
+    study.note("patients already in the study", count=len(known))
+    outcome = "unchanged"
+    if known and _update_clinical(tx, study, known, replace=False, erasable={}):
+        outcome = "clinical values updated"
+    if len(known) < len(study.patients):
+        _add_patients(tx, study, whole, digests)
+        outcome = "appended"
+    _note_shared_people(tx, study)
     return outcome
 
 
 def retire(tx: Transaction, study: str) -> list[str]:
     """Returns the runs that used it."""
     relink(tx, study, leaving=True)
-    return studies.retire_study(tx, study)
+    return _names_of(studies.retire_study(tx, study))
 
 
 def add_clinical(
@@ -94,35 +121,44 @@ def _require_replace(tx: Transaction, study: Study, replace: bool) -> None:
 
 
 def _differing_options(stored: Study, new: Study) -> str:
-    ours, theirs = (study.options | {"cancer_type": study.cancer_type} for study in (stored, new))
-    differing = sorted(key for key in ours if ours[key] != theirs.get(key))
-    return ", ".join(f"--{key.replace('_', '-')} {ours[key]}" for key in differing)
+    return differing_options(
+        {**stored.options, "cancer_type": stored.cancer_type},
+        {**new.options, "cancer_type": new.cancer_type},
+    )
 
 
-def _append(tx: Transaction, study: Study) -> str:
-    whole, digests = read_roster(tx, study.id)
-    study.cancer_type = study.cancer_type or whole.cancer_type
-    differing = _differing_options(whole, study)
-    require(not differing, f"Study {study.id!r} was loaded with {differing}. Append with the same.")
-    faults = Faults()
-    known = [patient for patient in study.patients if patient.id in digests]
-    for patient in known:
-        if patient_digest(patient) != digests[patient.id]:
-            faults.add("is stored with other content; use --replace", study.id, patient=patient.id)
-    faults.refuse_if_any()
-    study.note("patients already in the study", count=len(known))
-    if known:
-        _update_clinical(tx, study, known, replace=False, erasable={})
+def _needs_table(tx: Transaction, whole: Study, symbols: Symbols) -> bool:
+    """For a study that did not record its --symbols: whether its names show that it had a table.
+    If so, `symbols` must give them too."""
+    spellings = studies.read_spellings(tx, whole.id)
 
+    def unexplained(by: Symbols) -> list[str]:
+        return [
+            f"{written} is {name}"
+            for written, name in sorted(spellings)
+            if Alteration.parse(by.name(written)).gene != Alteration.parse(name).gene
+        ]
+
+    if not unexplained(Symbols(keep_names=bool(whole.options.get("keep_names")))):
+        return False
+    if conflicts := unexplained(symbols):
+        raise InputError(
+            f"Study {whole.id!r} was loaded with a --symbols table, in which {conflicts[0]}. "
+            "Append with the same."
+        )
+    return True
+
+
+def _add_patients(tx: Transaction, study: Study, whole: Study, digests: dict[str, str]) -> None:
+    """Those of `study` that the stored `whole` lacks."""
     new = [patient for patient in study.patients if patient.id not in digests]
-    if not new:
-        return "unchanged"
-    for run in studies.outdate_runs(tx, study.id):
+    for run in _names_of(studies.outdate_runs(tx, study.id)):
         study.note("runs now stale", run)
     panels = study.panels
     if study.panels_if_exome:
         seen = {variant.alteration for patient in new for variant in patient.variants}
-        if is_exome_sized(seen.union(tx.row("studies/mutated", study=study.id)["names"])):
+        seen.update(name for _, name in studies.read_spellings(tx, study.id))
+        if is_exome_sized(seen):
             panels = panels | study.panels_if_exome
             describe_as_exome(study)
     for name, covered in panels.items():
@@ -134,7 +170,15 @@ def _append(tx: Transaction, study: Study) -> str:
     whole.digest = study_digest([*digests.values(), *map(patient_digest, new)], whole.panels)
     studies.store_study(tx, whole, new)
     relink(tx, study.id)
-    return "appended"
+
+
+def _names_of(outdated: studies.Outdated) -> list[str]:
+    return sorted([*outdated.runs, *(f"{run} (its signatures)" for run in outdated.signatures)])
+
+
+def _note_shared_people(tx: Transaction, study: Study) -> None:
+    for person in read_shared(tx, study.id):
+        study.note(f"people also in {person.other}, counted once when pooled", person.patient)
 
 
 def _update_clinical(
@@ -148,32 +192,33 @@ def _update_clinical(
     stored = {patient.id: patient for patient in read_roster(tx, study.id)[0].patients}
     faults = Faults()
 
-    def difference(old: Clinical, new: Clinical, patient: str) -> dict[str, Any]:
+    def difference(old: Clinical, new: Clinical, patient: str) -> dict[str, ClinicalValue | None]:
         changed = {name: value for name, value in new.items() if old.get(name) != value}
-        for name in changed.keys() & old.keys() if not replace else ():
+        conflicts = [] if replace else sorted(changed.keys() & old.keys())
+        for name in conflicts:
             problem = (
                 f"{name} is stored as {old[name]!r}, not {new[name]!r}; --replace overwrites it"
             )
             faults.add(problem, study.id, patient=patient)
         gone = old.keys() - new.keys()
-        return changed | dict.fromkeys(
-            gone if erasable is None else gone & erasable.get(patient, set())
-        )
+        if erasable is not None:
+            gone &= erasable.get(patient, set())
+        return {**changed, **dict.fromkeys(gone)}
 
     changes = {}
     for patient in patients:
         old = stored[patient.id]
-        own = difference(old.clinical, patient.clinical, patient.id)
+        of_patient = difference(old.clinical, patient.clinical, patient.id)
         samples = {
             new.id: difference(sample.clinical, new.clinical, patient.id)
             for sample, new in zip(old.samples, patient.samples, strict=True)
         }
-        if own or any(samples.values()):
-            changes[patient.id] = {"patient": own, "samples": samples}
+        if of_patient or any(samples.values()):
+            changes[patient.id] = studies.ClinicalChange(of_patient, samples)
     faults.refuse_if_any()
     if changes:
-        tx.run("studies/clinical", study=study.id, changes=changes)
-        columns = {name for change in changes.values() for name in change["patient"]}
+        studies.change_clinical(tx, study.id, changes)
+        columns = {name for change in changes.values() for name in change.patient}
         for run in studies.outdate_signatures(tx, study.id, sorted(columns)):
             study.note("runs whose signatures are now stale", run)
     return bool(changes)

@@ -1,3 +1,3 @@
-// The graph's version, for an account that cannot take the lock.
+// The graph's version and format, without the lock.
 MATCH (g:EvotrailGraph)
-RETURN g.version AS version, g.format AS format
+RETURN g {.version, .format, migrating: coalesce(g.migrating, false)} AS state

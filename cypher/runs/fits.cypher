@@ -11,7 +11,7 @@ CREATE (f)-[:OF]->(p)
 WITH f, p
 MATCH (p)-[:HAS_TREE]->(t {rank: f.rank})
 CREATE (f)-[:SELECTED]->(t)
-WITH f, p, [(p)-[:HAS_CLONE]->(c) | c] AS clones
+WITH f, p, COLLECT { MATCH (p)-[:HAS_CLONE]->(c) RETURN c ORDER BY c.id } AS clones
 SET f.truncal = COLLECT {
       MATCH (p)-[:HAS_ALTERATION {clonal: true}]->(a) RETURN a.name ORDER BY a.name
     },

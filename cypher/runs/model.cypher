@@ -8,10 +8,10 @@ CALL (r) {
     rank: row.rank, patients: row.patients, assayed: row.assayed, proven: row.proven
   }]->(a)
 }
-UNWIND $poset AS arc
-MATCH (a:Alteration:Evotrail {name: arc.earlier}), (b:Alteration:Evotrail {name: arc.later})
+UNWIND $poset AS edge
+MATCH (a:Alteration:Evotrail {name: edge.earlier}), (b:Alteration:Evotrail {name: edge.later})
 USING INDEX SEEK a:Alteration(name) USING INDEX SEEK b:Alteration(name)
 CREATE (a)-[possible:MAY_PRECEDE {run: $run}]->(b)
-SET possible += arc {.patients, .reverse, .tied, .carrying, .p, .confidence}
-FOREACH (_ IN CASE WHEN arc.in_network THEN [1] END |
+SET possible += edge {.patients, .reverse, .tied, .carrying, .p, .confidence}
+FOREACH (_ IN CASE WHEN edge.in_network THEN [1] END |
   CREATE (a)-[e:PRECEDES]->(b) SET e = properties(possible))

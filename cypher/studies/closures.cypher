@@ -1,7 +1,7 @@
 // What the methods read of each patient: tree weights, clones with drivers, and their ancestry.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
-  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $studies) }
+  AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
 WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clones
 RETURN p.study AS study, p.id AS patient,
        COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN t.weight ORDER BY t.rank } AS weights,

@@ -1,6 +1,6 @@
 // All that is stored of a study's patients, but what the load derives from it.
 MATCH (:Study:Evotrail {id: $study})-[:HAS_PATIENT]->(p:Patient)
-WHERE $patient IS NULL OR p.id = $patient
+WHERE $patients IS NULL OR $patients[p.id]
 RETURN properties(p) AS properties,
        [(p)-[:HAS_SAMPLE]->(s) | properties(s)] AS samples,
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,

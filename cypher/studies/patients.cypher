@@ -37,8 +37,8 @@ CALL (s, alterations, panels) {
       CREATE (parent)-[:CANDIDATE_PARENT_OF {trees: edge.trees}]->(child)
       FOREACH (_ IN CASE edge.trees[0] WHEN 1 THEN [1] END |
         CREATE (parent)-[:PARENT_OF {support: edge.support}]->(child)))))
-  FOREACH (arc IN row.given |
-    FOREACH (earlier IN [clones[arc[0]]] | FOREACH (later IN [clones[arc[1]]] |
+  FOREACH (given IN row.given |
+    FOREACH (earlier IN [clones[given[0]]] | FOREACH (later IN [clones[given[1]]] |
       CREATE (earlier)-[:GIVEN_BEFORE]->(later))))
   RETURN collect(elementId(p)) AS created
 }

@@ -4,52 +4,52 @@ import json
 import re
 from functools import partial
 
-import numpy as np
-
-from evotrail.analytics.evidence.tally import OUTCOMES, tally
-from evotrail.cypher.named import named_query
-from evotrail.cypher.selection import Key
+from evotrail.cypher.named import order_query
+from evotrail.cypher.reports import commonest_orders
+from evotrail.cypher.studies import list_studies, stored_studies
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.choices import Unit
 from evotrail.model.errors import plural
-from evotrail.model.patterns import Pattern, parse_pattern
+from evotrail.model.notes import Notes
+from evotrail.model.patterns import Pattern
+from evotrail.model.selection import Key
 from evotrail.report import methods, studies
 from evotrail.report.page import MapRow, Page, Section
-from evotrail.workflows.filters import Filters, driver_named
-from evotrail.workflows.reports.subject import (
-    Figures,
-    Subject,
-    loading_methods,
-    written_by,
+from evotrail.workflows.filters import Filters
+from evotrail.workflows.reports.subject import Figures, Subject, loading_methods, written_by
+from evotrail.workflows.trajectory import (
+    pattern_named,
+    read_evidence,
+    warn_if_sampled,
+    warn_of_unlisted_panels,
 )
-from evotrail.workflows.trajectory import read_evidence
 
 MAP_CELLS = 6_000  # trajectories × studies, by default
 
 
 class AllStudies(Subject):
-    def __init__(self, tx: Transaction, top: int | None, pattern: str | None) -> None:
-        selection = Filters().select(tx)
-        self.studies = tx.frame("studies/list")
+    def __init__(self, tx: Transaction, top: int | None, pattern: str | None, notes: Notes) -> None:
+        selection = Filters.of().select(tx, notes)
+        self.notes = notes
+        self.studies, self.listing = stored_studies(tx), list_studies(tx)
         self.loading = loading_methods(tx, selection.studies)
         if pattern:
-            patterns = [parse_pattern(pattern, lambda name: driver_named(tx, name))]
+            patterns = [pattern_named(tx, pattern)]
         else:
             top = top or MAP_CELLS // (len(selection.studies) + 10)
-            orders = tx.rows(
-                "report/orders", studies=dict.fromkeys(selection.studies, True), limit=2 * top
-            )
-            pairs: dict[frozenset[str], tuple[str, str]] = {}
-            for row in orders:  # each pair once, the commoner way round
-                pairs.setdefault(
-                    frozenset((row["before"], row["after"])), (row["before"], row["after"])
-                )
-            patterns = [Pattern(pair, "=><=") for pair in pairs.values()][:top]
+            orders = commonest_orders(tx, selection.studies, 2 * top)
+            pairs: dict[frozenset[str], Pattern] = {}
+            for order in zip(orders["before"], orders["after"], strict=True):
+                pairs.setdefault(frozenset(order), Pattern(order, "=><="))  # the commoner way round
+            patterns = list(pairs.values())[:top]
         self.evidence = [
-            read_evidence(tx, own, selection, "study", identify=True) for own in patterns
+            read_evidence(tx, pattern, selection, Unit.STUDY, identify=True) for pattern in patterns
         ]
+        if unsure := sorted({study for found in self.evidence for study in found.unsure}):
+            warn_of_unlisted_panels(f"in {', '.join(unsure)}", notes)
 
     def figures(self) -> Figures:
-        tables = {str(own.pattern): own.table() for own in self.evidence}
+        tables = {str(evidence.pattern): evidence.table for evidence in self.evidence}
         figures: Figures = {"map": partial(studies.trajectory_map, tables)}
         if tables:
             figures["forest"] = partial(studies.forest, *next(iter(tables.items())))
@@ -58,31 +58,21 @@ class AllStudies(Subject):
     def page(self) -> Page:
         places: dict[Key, int] = {}
         trajectories = []
-        for own in self.evidence:
-            outcome, table = tally(own.pattern, own.carriers).outcome, own.table()
+        for evidence in self.evidence:
+            pattern, table = evidence.pattern, evidence.table
+            warn_if_sampled(evidence.carriers.matrices, self.notes)
             patients = {
-                relation: [
-                    places.setdefault(key, len(places))
-                    for key in sorted(own.keys[row] for row in rows)
-                ]
-                for number, relation in enumerate(OUTCOMES)
-                if len(rows := np.flatnonzero((outcome == number) & own.carriers.counted))
+                outcome: [places.setdefault(key, len(places)) for key in keys]
+                for outcome, keys in evidence.people_by_outcome().items()
             }
-            text = str(own.pattern)
+            forest = studies.forest(str(pattern), table)
             trajectories.append(
-                MapRow(
-                    text,
-                    own.pattern.names,
-                    table,
-                    studies.forest(text, table),
-                    _cypher(own.pattern),
-                    patients,
-                )
+                MapRow(str(pattern), pattern.names, table, forest, _cypher(pattern), patients)
             )
-        listing = self.studies[["study", "cancer_type", "patients", "samples"]]
+        listing = self.listing
         provenance = {
-            f"study {name}": f"SHA-256 {own}; {options}"
-            for name, own, options in self.studies[["study", "hash", "options"]].values
+            f"study {name}": f"SHA-256 {study.hash}; {study.options}"
+            for name, study in self.studies.items()
         }
         return Page(
             "All studies",
@@ -107,5 +97,5 @@ def _cypher(pattern: Pattern) -> str:
     return re.sub(
         r"\$(\w+)",
         lambda found: json.dumps(names[found[1]], ensure_ascii=False),
-        named_query("order-by-study").cypher,
+        order_query().cypher,
     )

@@ -1,87 +1,71 @@
 """The report of a REVOLVER run."""
 
 from functools import partial
-from typing import Any
 
 from matplotlib.figure import Figure
 
+from evotrail.cypher.reports import fitted_patients
+from evotrail.cypher.runs import read_facts, stale_message
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError
+from evotrail.model.notes import Notes
+from evotrail.model.runs import RevolverFacts
+from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
-from evotrail.report import methods, patient, revolver
-from evotrail.report.page import Page, Section
+from evotrail.report import revolver
+from evotrail.report.page import Section
+from evotrail.report.patient import figure as patient_figure
+from evotrail.workflows.methods.revolver import METHOD
 from evotrail.workflows.reports.runs import RunSubject
-from evotrail.workflows.reports.subject import (
-    Figures,
-    read_patients,
-)
+from evotrail.workflows.reports.subject import Figures, read_patients
 from evotrail.workflows.runs import read_table
-from evotrail.workflows.subgroups import rules_with_conditions
 
 GROUPS_DRAWN = 12
 EXAMPLES = 3
 
 
 class RevolverRun(RunSubject):
-    def __init__(self, tx: Transaction, run: dict[str, Any], patients: list[str]) -> None:
-        super().__init__(tx, run, patients)
-        self.fits = tx.frame("report/fits", run=run["run"])
-        names = ("patient-edges", "subgroups", "group-edges", "divergence")
-        self.own_edges, self.subgroups, self.group_edges, self.divergence = (
-            read_table(tx, run, n) for n in names
-        )
-        self.rules, self.no_rules = None, ""
-        try:
-            self.rules = rules_with_conditions(tx, run)
-        except InputError as reason:
-            self.no_rules = str(reason)
-        if not patients and not run["stale"]:
-            # The first patient of each of the largest groups.
-            examples = (
-                self.fits[self.fits["group"].between(1, EXAMPLES)]
-                .drop_duplicates("group")
-                .sort_values("group")
-            )
-            self.patients = [
-                own
-                for s, p in examples[["study", "patient"]].values
-                for own in read_patients(tx, [p], [s])
-            ]
+    def __init__(self, tx: Transaction, run: StoredRun, patients: list[str], notes: Notes) -> None:
+        super().__init__(tx, run, patients, notes)
+        self.facts = read_facts(tx, run.run, RevolverFacts)
+        self.fits = fitted_patients(tx, run.run)
+        self.patient_edges = read_table(tx, run, "patient-edges", notes)
+        self.subgroups = read_table(tx, run, "subgroups", notes)
+        self.group_edges = read_table(tx, run, "group-edges", notes)
+        self.divergence = read_table(tx, run, "divergence", notes)
+        self.learner = None if run.stale else METHOD.rule_learner(tx, run, notes)
+        if not patients and not run.stale:
+            of_largest_groups = self.fits[self.fits["group"].between(1, EXAMPLES)]
+            examples = of_largest_groups.drop_duplicates("group").sort_values("group")
+            for study, patient in examples[["study", "patient"]].values:
+                self.patients += read_patients(tx, [patient], [study])
 
-    def draw_patient(self, study: str, own: Patient) -> Figure:
+    def draw_patient(self, study: str, patient: Patient) -> Figure:
         fit, edges = (
-            frame[(frame["study"] == study) & (frame["patient"] == own.id)]
-            for frame in (self.fits, self.own_edges)
+            frame[(frame["study"] == study) & (frame["patient"] == patient.id)]
+            for frame in (self.fits, self.patient_edges)
         )
-        return patient.figure(own, next(iter(fit["rank"]), 1), edges)
+        return patient_figure(patient, next(iter(fit["rank"]), 1), edges)
 
     def figures(self) -> Figures:
-        leaves = self.fits.iloc[self.facts["dendrogram_leaves"]]
+        leaves = self.fits.iloc[self.facts.dendrogram_leaves]
         figures = super().figures() | {
             "clusters": partial(
-                revolver.clusters, leaves, self.facts["dendrogram"], self.own_edges, self.subgroups
+                revolver.clusters, leaves, self.facts.dendrogram, self.patient_edges, self.subgroups
             ),
             "divergence": partial(revolver.divergence, self.divergence),
         }
-        if self.rules is not None:
-            figures["rules"] = partial(revolver.decision_tree, self.rules)
+        if learner := self.learner:
+            figures["rules"] = lambda: revolver.decision_tree(learner.table())
         return figures | {
             f"group {n}": partial(revolver.group, n, self.subgroups, self.group_edges)
             for n in self.subgroups["group"]
         }
 
-    def page(self) -> Page:
+    def sections(self) -> list[Section]:
         draw = self.figures()
         groups = [draw[f"group {number}"]() for number in self.subgroups["group"][:GROUPS_DRAWN]]
-        tree = Section("Decision tree", self.no_rules)
-        if self.rules is not None:
-            tree.text = (
-                "From the drivers that a patient has to its group. Cross-validated accuracy:"
-                f" {self.rules['accuracy'][0]:.0%}; always naming the largest group:"
-                f" {self.rules['baseline'][0]:.0%}."
-            )
-            tree.figures = [draw["rules"]()]
-        sections = [
+        return [
             Section(
                 "Subgroups",
                 "Each column is a patient. The rows are the commonest trajectories and drivers, up"
@@ -112,6 +96,20 @@ class RevolverRun(RunSubject):
                 self.divergence,
                 folded=True,
             ),
-            tree,
+            self._decision_tree(),
         ]
-        return self.page_of("REVOLVER", sections, methods.revolver(self.facts, self.settings))
+
+    def _decision_tree(self) -> Section:
+        title = "Decision tree"
+        if self.learner is None:
+            return Section(title, f"{stale_message(self.run.run)} Run it again first.")
+        try:
+            rules = self.learner.table()
+        except InputError as reason:
+            return Section(title, str(reason))
+        text = (
+            "From the drivers that a patient has to its group. Cross-validated accuracy:"
+            f" {rules['accuracy'][0]:.0%}; always naming the largest group:"
+            f" {rules['baseline'][0]:.0%}."
+        )
+        return Section(title, text, [revolver.decision_tree(rules)])

@@ -1,17 +1,18 @@
 """What the reports of all runs share."""
 
-import json
 from functools import partial
-from typing import Any
 
 from matplotlib.figure import Figure
 
 from evotrail.cypher import runs
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import plural, require
+from evotrail.model.notes import Notes
+from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
-from evotrail.report import patient
 from evotrail.report.page import Page, Section
+from evotrail.report.patient import figure as patient_figure
+from evotrail.workflows.methods import kind_of
 from evotrail.workflows.reports.subject import (
     Figures,
     Subject,
@@ -19,50 +20,72 @@ from evotrail.workflows.reports.subject import (
     read_patients,
     written_by,
 )
-from evotrail.workflows.runs import read_table
+from evotrail.workflows.runs import add_run_notes, read_table
 
 
 class RunSubject(Subject):
-    def __init__(self, tx: Transaction, run: dict[str, Any], patients: list[str]) -> None:
+    """By itself, it shows the run's edges."""
+
+    def __init__(self, tx: Transaction, run: StoredRun, patients: list[str], notes: Notes) -> None:
         require(
-            not (patients and run["stale"]),
-            f"Run {run['run']!r} is stale, so its patients cannot be drawn.",
+            not (patients and run.stale),
+            f"Run {run.run!r} is stale, so its patients cannot be drawn.",
         )
-        if run["stale"]:
-            self.warning = f"{runs.stale_message(run['run'])} What needs its studies is left out."
-        self.run, self.settings = run, json.loads(run["parameters"])
-        self.facts = tx.row("report/run", run=run["run"])["facts"]
-        self.loading = "" if run["stale"] else loading_methods(tx, run["studies"])
-        self.edges = read_table(tx, run, "edges")
-        self.patients = read_patients(tx, patients, run["studies"])
+        add_run_notes(tx, run, notes)
+        self.run, self.methods = run, kind_of(run).describe(tx, run)
+        if run.stale:
+            notes.inform("What needs its studies is left out.")
+        else:
+            self.methods = f"{loading_methods(tx, run.studies)} {self.methods}".strip()
+        self.edges = read_table(tx, run, "edges", notes)
+        self.patients = read_patients(tx, patients, run.studies)
 
     def figures(self) -> Figures:
         return {"patient": partial(self.draw_patient, *self.patients[0])} if self.patients else {}
 
-    def draw_patient(self, study: str, own: Patient) -> Figure:
-        return patient.figure(own)
+    def draw_patient(self, study: str, patient: Patient) -> Figure:
+        return patient_figure(patient)
 
-    def page_of(self, method: str, sections: list[Section], text: str) -> Page:
-        run = self.run
+    def sections(self) -> list[Section]:
+        return [Section("Edges", table=self.edges)]
+
+    def as_part(self) -> Section:
+        """Its one section in the report of a run in parts."""
+        return Section(self.run.run, table=self.edges, folded=True)
+
+    def page(self) -> Page:
+        run, sections = self.run, self.sections()
         if self.patients:
-            figures = [self.draw_patient(*own) for own in self.patients]
+            figures = [self.draw_patient(study, patient) for study, patient in self.patients]
             sections.append(
                 Section("Patients", "The option --patient chooses whom to draw.", figures)
             )
         inputs = {
-            f"study {name}": f"SHA-256 {own}"
-            for name, own in zip(run["studies"], run["input_hashes"], strict=True)
+            f"study {name}": f"SHA-256 {digest}"
+            for name, digest in zip(run.studies, run.input_hashes, strict=True)
         }
         provenance = {
-            "run by": f"evotrail {run['version']}, seed {run['seed']}",
-            "parameters": run["parameters"],
+            "run by": f"evotrail {run.version}, seed {run.seed}",
+            "parameters": run.parameters,
         }
-        who = f"{plural(run['patients'], 'patient')} of " if run["patients"] is not None else ""
+        who = "" if run.patients is None else f"{plural(run.patients, 'patient')} of "
         return Page(
-            f"{method} run {run['run']}",
-            f"{who}{', '.join(run['studies'])}",
+            f"{kind_of(run).title} run {run.run}",
+            f"{who}{', '.join(run.studies)}",
             sections,
             provenance | inputs | written_by(),
-            f"{self.loading} {text}".strip(),
-            self.warning,
+            self.methods,
         )
+
+
+class RunInParts(RunSubject):
+    def __init__(self, tx: Transaction, run: StoredRun, patients: list[str], notes: Notes) -> None:
+        super().__init__(tx, run, patients, notes)
+        stored = runs.stored_runs(tx)
+        parts = [stored[name] for name in runs.parts_of(tx, run.run)]
+        # The whole run's notes hold those of its parts.
+        self.parts = [kind_of(part).report(tx, part, [], Notes()) for part in parts]
+
+    def sections(self) -> list[Section]:
+        recurring = Section("Recurring edges", table=self.edges)
+        return [recurring, *(part.as_part() for part in self.parts)]

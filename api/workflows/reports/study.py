@@ -8,6 +8,8 @@ import pandas as pd
 
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.cypher.cohorts import read_panels
+from evotrail.cypher.people import read_shared
+from evotrail.cypher.reports import commonest_orders, read_outlines
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Genotype
@@ -24,6 +26,8 @@ from evotrail.workflows.reports.subject import (
 )
 
 ONCOPRINT_ROWS = 30
+ORDERS_LISTED = 50
+_STATE_OF_CLONAL = {None: 2, False: 3, True: 4}
 _SOURCES = {
     "ccf": "CCFs",
     "binary": "0/1 values by sample",
@@ -37,11 +41,11 @@ _SOURCES = {
 class OneStudy(Subject):
     def __init__(self, tx: Transaction, study: str, patients: list[str]) -> None:
         self.study, self.panels = find_study(tx, study), read_panels(tx, [study])
-        self.people = tx.rows("report/patients", study=study)
-        self.orders = tx.frame("report/orders", studies={study: True}, limit=50)
-        self.shared = Counter(row["other"] for row in tx.rows("people/linked", study=study))
+        self.people = read_outlines(tx, study)
+        self.orders = commonest_orders(tx, [study], ORDERS_LISTED)
+        self.shared = Counter(person.other for person in read_shared(tx, study))
         self.loading = loading_methods(tx, [study])
-        self.patients = [own for _, own in read_patients(tx, patients, [study])]
+        self.patients = [found for _, found in read_patients(tx, patients, [study])]
 
     def figures(self) -> Figures:
         figures: Figures = {"oncoprint": lambda: studies.oncoprint(self._states())}
@@ -50,48 +54,48 @@ class OneStudy(Subject):
         return figures
 
     def _states(self) -> pd.DataFrame:
-        counts = Counter(name for row in self.people for name, _ in row["drivers"])
+        """Drivers by patients: 0 not altered, 1 not assayed, or one of _STATE_OF_CLONAL."""
+        counts = Counter(name for person in self.people for name, _ in person.drivers)
         names = commonest(counts, ONCOPRINT_ROWS)
         genotypes = [
-            Genotype(self.study["study"], row["patient"], [], row["panels"]) for row in self.people
+            Genotype(self.study.study, person.patient, [], person.panels) for person in self.people
         ]
         states = (~matrix_of(genotypes, self.panels, names).assayed).T.astype(int)
-        for column, row in enumerate(self.people):
-            for name, clonal in row["drivers"]:
+        for column, person in enumerate(self.people):
+            for name, clonal in person.drivers:
                 if name in names:
-                    states[names.index(name), column] = {None: 2, False: 3, True: 4}[clonal]
-        return pd.DataFrame(states, names, [row["patient"] for row in self.people])
+                    states[names.index(name), column] = _STATE_OF_CLONAL[clonal]
+        return pd.DataFrame(states, names, [person.patient for person in self.people])
+
+    def _loaded(self) -> dict[str, int]:
+        loaded = {
+            "patients": self.study.patients,
+            "samples": self.study.samples,
+            "drivers, each once a patient": sum(len(person.drivers) for person in self.people),
+        }
+        loaded |= Counter(f"patients with {_SOURCES[person.source]}" for person in self.people)
+        by_panel = Counter(name for person in self.people for name in person.panels)
+        for panel, count in sorted(by_panel.items()):
+            covered = plural(len(self.panels[self.study.study, panel]), "driver")
+            loaded[f"patients assayed with {panel} ({covered})"] = count
+        return loaded | {f"people also in {other}": count for other, count in self.shared.items()}
+
+    def _left_out(self) -> dict[str, int]:
+        rows = json.loads(self.study.left_out)
+        left_out = {f"input rows: {reason}": count for reason, count in rows.items()}
+        left_out["from denominators: patients not known to be sequenced"] = sum(
+            not person.sequenced for person in self.people
+        )
+        with_trees = [person for person in self.people if person.source != "graph"]
+        left_out["from orders: drivers with no clone"] = sum(
+            clonal is None for person in with_trees for _, clonal in person.drivers
+        )
+        return {reason: count for reason, count in left_out.items() if count}
 
     def page(self) -> Page:
-        study = self.study
-        drivers = [clonal for row in self.people for _, clonal in row["drivers"]]
-        loaded = {
-            "patients": study["patients"],
-            "samples": study["samples"],
-            "drivers, each once a patient": len(drivers),
-        }
-        loaded |= Counter(f"patients with {_SOURCES[row['source']]}" for row in self.people)
-        for panel, count in sorted(
-            Counter(name for row in self.people for name in row["panels"]).items()
-        ):
-            loaded[
-                f"patients assayed with {panel}"
-                f" ({plural(len(self.panels[study['study'], panel]), 'driver')})"
-            ] = count
-        loaded |= {f"people also in {other}": count for other, count in self.shared.items()}
-        left_out = {
-            f"input rows: {reason}": count
-            for reason, count in json.loads(study["left_out"]).items()
-        }
-        left_out["from denominators: patients not known to be sequenced"] = sum(
-            not row["sequenced"] for row in self.people
-        )
-        left_out["from orders: drivers with no clone"] = sum(
-            c is None for row in self.people if row["source"] != "graph" for _, c in row["drivers"]
-        )
-        left_out = {reason: count for reason, count in left_out.items() if count}
+        study, left_out = self.study, self._left_out()
         sections = [
-            Section("What was loaded", table=_counts(loaded)),
+            Section("What was loaded", table=_counts(self._loaded())),
             Section("What was left out", "" if left_out else "Nothing.", table=_counts(left_out)),
             Section(
                 "Drivers",
@@ -111,15 +115,13 @@ class OneStudy(Subject):
         if self.patients:
             sections.append(Section("Patients", figures=list(map(patient.figure, self.patients))))
         provenance = {
-            "content": f"SHA-256 {study['hash']}",
-            "load options": study["options"],
+            "content": f"SHA-256 {study.hash}",
+            "load options": study.options,
         } | written_by()
         text = (
             f"{self.loading} An order holds in more than half of a patient's trees' weight.".strip()
         )
-        return Page(
-            f"Study {study['study']}", study["cancer_type"] or "", sections, provenance, text
-        )
+        return Page(f"Study {study.study}", study.cancer_type or "", sections, provenance, text)
 
 
 def _counts(counts: dict[str, int]) -> pd.DataFrame:

@@ -8,18 +8,17 @@ from matplotlib.figure import Figure
 
 from evotrail import __version__
 from evotrail.cypher.contents import read_patient
+from evotrail.cypher.lookup import find_patient
+from evotrail.cypher.reports import read_sources
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.study import Patient
 from evotrail.report import methods
 from evotrail.report.page import Page
-from evotrail.workflows.filters import find_patient
 
 Figures = dict[str, Callable[[], Figure]]
 
 
 class Subject(ABC):
-    warning = ""
-
     @abstractmethod
     def figures(self) -> Figures: ...
 
@@ -32,11 +31,11 @@ def written_by() -> dict[str, str]:
 
 
 def loading_methods(tx: Transaction, studies: Collection[str]) -> str:
-    return methods.loading(**tx.row("report/sources", studies=list(studies)))
+    return methods.loading(*read_sources(tx, studies))
 
 
 def read_patients(
     tx: Transaction, written: list[str], studies: Collection[str]
 ) -> list[tuple[str, Patient]]:
     found = (find_patient(tx, name, studies) for name in written)
-    return [(row["study"], read_patient(tx, row["study"], row["patient"])) for row in found]
+    return [(person.study, read_patient(tx, person.study, person.patient)) for person in found]

@@ -1,0 +1,87 @@
+"""One pattern's carriers among the selected patients, and the tables that they give."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from evotrail.analytics.arrays import Ints
+from evotrail.analytics.evidence.placement import Matrices
+from evotrail.analytics.evidence.tally import OUTCOMES, Carriers, Tally, numbered_units, tally
+from evotrail.model.patterns import Pattern
+from evotrail.model.selection import Assayed, Key, SelectedPeople, StoredCarriers
+from evotrail.model.stored import CarrierHits
+
+
+class Evidence:
+    def __init__(
+        self,
+        pattern: Pattern,
+        stored: StoredCarriers,
+        people: SelectedPeople,
+        assayed: Assayed,
+        unit_of: dict[str, str],
+        by_study: bool,
+    ) -> None:
+        """Each study's row holds all of its patients. A wider unit's holds each person once."""
+        self.pattern, self.unsure = pattern, assayed.unsure
+        self._units, self._unit_number = numbered_units(unit_of)
+        keys = list(zip(stored.studies, stored.patients, strict=True))
+        counted = np.array([key not in people.elsewhere for key in keys], dtype=bool)
+        kept = np.array(list(map(people.holds, keys)), dtype=bool) & (counted | by_study)
+        self.keys: list[Key] = list(compress(keys, kept.tolist()))
+        self.carriers = Carriers(
+            Matrices(stored.relations),
+            np.flatnonzero(kept),
+            np.array(stored.places, dtype=np.int64).reshape(-1, len(pattern.names))[kept],
+            np.array([self._unit_number[study] for study in stored.studies], np.int64)[kept],
+            counted[kept],
+            np.array(stored.single_biopsy, dtype=bool)[kept],
+        )
+        self._assayed_once = self._by_unit(assayed.for_all - assayed.elsewhere)
+        self._assayed = self._by_unit(assayed.for_all) if by_study else self._assayed_once
+
+    def _by_unit(self, by_study: Counter[str]) -> Ints:
+        counts = [by_study[study] for study in self._unit_number]
+        return np.bincount(list(self._unit_number.values()), counts).astype(np.int64)
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return tally(self.pattern, self.carriers)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each unit, then the pooled row."""
+        from evotrail.analytics.evidence.summary import evidence_rows  # SciPy is slow to import
+
+        rows = evidence_rows(
+            self.pattern, self._tally, self.carriers, self._units, self._assayed, self._assayed_once
+        )
+        return pd.DataFrame(rows)
+
+    def people_by_outcome(self) -> dict[str, list[Key]]:
+        """Each person once, under how it stands to the pattern."""
+        people = {}
+        for number, outcome in enumerate(OUTCOMES):
+            rows = np.flatnonzero((self._tally.outcome == number) & self.carriers.counted)
+            if len(rows):
+                people[outcome] = sorted(self.keys[row] for row in rows)
+        return people
+
+    def carrier_table(self, hits: list[CarrierHits]) -> pd.DataFrame:
+        by_key = {(carrier.study, carrier.patient): carrier for carrier in hits}
+        carriers = [by_key[key] for key in self.keys]
+
+        def by_driver(lists: list[list[str]]) -> dict[str, list[str]]:
+            return dict(zip(self.pattern.names, lists, strict=True))
+
+        frame = pd.DataFrame(self.keys, columns=["study", "patient"]).assign(
+            relation=[OUTCOMES[outcome] for outcome in self._tally.outcome],
+            single_biopsy=self.carriers.single_biopsy,
+            counted=self.carriers.counted,
+            clones=pd.Series([by_driver(found.clones) for found in carriers], dtype=object),
+            variants=pd.Series([by_driver(found.variants) for found in carriers], dtype=object),
+        )
+        return frame.sort_values(["study", "patient"], ignore_index=True)

@@ -1,0 +1,32 @@
+"""The forms that the API's arguments may take."""
+
+from collections.abc import Iterable
+from operator import index
+from pathlib import Path
+
+from evotrail.model.errors import require
+
+Names = str | Iterable[str]
+File = str | Path
+Files = File | Iterable[File]
+
+
+def names_in(*given: Names | None) -> list[str]:
+    """Names given one by one or in lists, each once."""
+    names: list[str] = []
+    for item in given:
+        names += [item] if isinstance(item, str) else item or ()
+    return list(dict.fromkeys(names))
+
+
+def texts_in(files: Files | None) -> list[str]:
+    return list(map(str, [files] if isinstance(files, str | Path) else files or ()))
+
+
+def path_of(file: File | None) -> Path | None:
+    return None if file is None else Path(file).expanduser()
+
+
+def seed_of(seed: int) -> int:
+    require(0 <= seed < 2**63, "--seed must be a whole number from 0 up.")
+    return index(seed)

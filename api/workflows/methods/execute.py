@@ -1,0 +1,160 @@
+"""Runs any method: plans the run, reads, fits with no lock held, and stores it whole."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import msgspec
+import pandas as pd
+
+from evotrail import __version__
+from evotrail.cypher import runs
+from evotrail.cypher.people import shared_people
+from evotrail.cypher.studies import input_hashes, stored_studies, study_named
+from evotrail.cypher.transaction import Transaction
+from evotrail.model.choices import Unit
+from evotrail.model.errors import require
+from evotrail.model.names import require_name
+from evotrail.model.notes import log
+from evotrail.model.runs import Run
+from evotrail.model.workers import Workers
+from evotrail.workflows.filters import units_of
+from evotrail.workflows.methods.in_parts import IN_PARTS
+from evotrail.workflows.methods.method import Method, NothingToAnalyse
+from evotrail.workflows.runs import show
+from evotrail.workflows.session import Session
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    method: Method[Any, Any, Any]
+    settings: Any
+    studies: list[str]
+    name: str
+    seed: int
+    workers: Workers
+    replace: bool
+    among: tuple[str, ...] = ()  # all the studies of a run in parts: a person counts in one
+
+
+class _Job(NamedTuple):
+    request: RunRequest
+    run: Run
+    task: Any
+
+
+def execute(session: Session, request: RunRequest, by: Unit | None = None) -> pd.DataFrame:
+    """Returns the run's edges."""
+    require_name(request.name, "run name")
+    is_new = _execute_in_parts(session, request, by) if by else _execute_whole(session, request)
+    if not is_new:
+        log.info("Run %r is already stored, with the same inputs and settings.", request.name)
+    return show(session, request.name, "edges")
+
+
+def _execute_whole(session: Session, request: RunRequest) -> bool:
+    job = _read(session, request)
+    if job is None:
+        return False
+    result = request.method.fit(job.task, request.workers)
+    session.write(lambda tx: _store(tx, job, result))
+    log.info("Stored run %r: %s.", request.name, request.method.outline(result))
+    return True
+
+
+def _execute_in_parts(session: Session, request: RunRequest, by: Unit) -> bool:
+    from evotrail.analytics.parallel import run_parts
+
+    def plan(tx: Transaction) -> tuple[Run, dict[str, list[str]], bool]:
+        parts = _parts(tx, request.studies, by)
+        studies = [study for part in parts.values() for study in part]
+        run = _plan(tx, replace(request, studies=studies))
+        run.method += IN_PARTS
+        run.parameters |= {"by": str(by), "parts": parts}
+        return run, parts, runs.is_stored(tx, run, request.replace)
+
+    run, parts, is_stored = session.read(plan)
+    if is_stored:
+        return False
+    jobs, labels = [], {}
+    for label, studies in sorted(parts.items()):
+        part = replace(request, studies=studies, name=f"{run.name}/{label}", among=(*run.inputs,))
+        try:
+            if job := _read(session, part):
+                jobs.append(job)
+            labels[part.name] = label
+        except NothingToAnalyse as reason:
+            session.notes.warn(f"{label} is left out. {reason}")
+    require(labels, "No part could be analysed, so nothing was stored.")
+    results = run_parts(request.method.fit, [job.task for job in jobs], request.workers, "parts")
+
+    def store(tx: Transaction) -> None:
+        if runs.begin_run(tx, run, request.replace, None):
+            for job, result in zip(jobs, results, strict=True):
+                _store(tx, job, result)
+            runs.link_parts(tx, run.name, labels)
+
+    session.write(store)
+    for job, result in zip(jobs, results, strict=True):
+        log.info("Stored run %r: %s.", job.run.name, request.method.outline(result))
+    return True
+
+
+def _parts(tx: Transaction, studies: list[str], by: Unit) -> dict[str, list[str]]:
+    """Each unit's studies. By default, of all that are loaded."""
+    stored = stored_studies(tx)
+    kinds = {study: study_named(stored, study).cancer_type for study in sorted(studies or stored)}
+    parts = defaultdict(list)
+    for study, label in units_of(kinds, by).items():
+        require(
+            by is Unit.STUDY or kinds[study],
+            f"Study {study!r} has no cancer type. Load it with --cancer-type.",
+        )
+        parts[label].append(study)
+    require(parts, "No study is loaded.")
+    return dict(parts)
+
+
+def _plan(tx: Transaction, request: RunRequest) -> Run:
+    """A run of the studies as they are now."""
+    method = request.method
+    basis = method.basis(tx, request.studies, request.settings)
+    require(basis.studies, "Name at least one study.")
+    parameters = msgspec.to_builtins(request.settings) | basis.parameters
+    if request.among:
+        parameters["among"] = list(request.among)
+    inputs = input_hashes(tx, basis.studies)
+    return Run(
+        name=request.name,
+        method=method.name,
+        parameters=parameters,
+        seed=request.seed,
+        version=__version__,
+        inputs=inputs,
+        shared_people=shared_people(tx, inputs),
+        defaults=msgspec.to_builtins(method.settings()),
+    )
+
+
+def _read(session: Session, request: RunRequest) -> _Job | None:
+    """None if the run is already stored."""
+
+    def read(tx: Transaction) -> _Job | None:
+        run = _plan(tx, request)
+        if runs.is_stored(tx, run, request.replace):
+            return None
+        among = list(request.among or run.inputs)
+        return _Job(request, run, request.method.read(tx, run, request.settings, among))
+
+    return session.read(read)
+
+
+def _store(tx: Transaction, job: _Job, result: Any) -> None:
+    request, method = job.request, job.request.method
+    basis = method.basis(tx, request.studies, request.settings)
+    require(
+        basis.parameters.items() <= job.run.parameters.items(),
+        "A run that this one rests on changed during the analysis, so nothing was stored.",
+    )
+    if runs.begin_run(tx, job.run, request.replace, method.facts(result)):
+        method.store(tx, job.run.name, result)

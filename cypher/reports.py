@@ -1,0 +1,31 @@
+"""What only reports read."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import pandas as pd
+
+from evotrail.cypher.transaction import Transaction
+from evotrail.model.stored import PatientOutline
+
+
+class Sources(NamedTuple):
+    sources: list[str]
+    scores: list[str]
+
+
+def read_sources(tx: Transaction, studies: Collection[str]) -> Sources:
+    return Sources(**tx.row("report/sources", studies=list(studies)))
+
+
+def read_outlines(tx: Transaction, study: str) -> list[PatientOutline]:
+    return tx.records(PatientOutline, "report/patients", study=study)
+
+
+def commonest_orders(tx: Transaction, studies: Collection[str], limit: int) -> pd.DataFrame:
+    """`before`, `after` and `patients`."""
+    return tx.frame("report/orders", studies=dict.fromkeys(studies, True), limit=limit)
+
+
+def fitted_patients(tx: Transaction, run: str) -> pd.DataFrame:
+    return tx.frame("report/fits", run=run)

@@ -1,0 +1,78 @@
+"""The schema, docs/graph-model.md and the stored graph say the same."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from evotrail.model import schema
+from tests import every_kind
+from tests.helpers import write
+
+PAGE = (Path(__file__).parents[1] / "docs/graph-model.md").read_text()
+DECLARED = {
+    name: set(element.since) for name, element in (schema.NODES | schema.RELATIONSHIPS).items()
+}
+ONLY_DURING_A_MIGRATION = {"_format", "migrating"}
+CLINICAL = {"ploidy", "wgd", "sex", "os_months", "os_status", "os_event"}
+CLINICAL |= {"clinical_purity", "gene_panel"}
+
+
+def test_the_page_lists_what_is_declared():
+    listed = defaultdict(set)
+    diagrams = "".join(re.findall(r"(?ms)^```\n(.*?)^```", PAGE))
+    for names, properties in re.findall(r"[(\[]:([\w|]+)(?: \{([^}]*)\})?[)\]]", diagrams):
+        for name in names.split("|"):
+            listed[name] |= set(re.findall(r"[\w.]+", properties)) - {"...clinical"}
+    assert listed == DECLARED
+
+
+@pytest.fixture(scope="module")
+def stored(module_db, tmp_path_factory):
+    db, folder = module_db, tmp_path_factory.mktemp("inputs")
+    every_kind.write_inputs(folder)
+    every_kind.fill(db, folder)
+    # A hit with every property, as a placed driver, a passenger and an unplaced driver.
+    header = "Tumor_Sample_Barcode Patient_ID Hugo_Symbol Variant_Classification HGVSp_Short"
+    rows = [
+        f"{sample} P {gene} {effect} p.A{place}T {alt} 100"
+        for place, (gene, effect, alt, samples) in enumerate(
+            [
+                ("KRAS", "Missense_Mutation", 100, "ab"),
+                ("MLL3", "Missense_Mutation", 10, "a"),
+                ("MLL2", "Silent", 10, "a"),
+                ("MLL", "Missense_Mutation", 100, "a"),
+            ]
+        )
+        for sample in samples
+    ]
+    write(folder / "hits", "data_mutations.txt", f"{header} t_alt_count t_ref_count", *rows)
+    write(folder / "hits", "data_clinical_sample.txt", "SAMPLE_ID GENE_PANEL", "a WES", "b SMALL")
+    write(folder / "hits", "data_gene_panel_SMALL.txt", "stable_id: SMALL", "gene_list: KRAS")
+    db.load(folder / "hits", "hits")
+    found = db.query(
+        """MATCH (n) UNWIND labels(n) AS name RETURN DISTINCT name, keys(n) AS properties
+           UNION MATCH ()-[e]->() RETURN DISTINCT type(e) AS name, keys(e) AS properties"""
+    )
+    properties = defaultdict(set)
+    for name, keys in found.values:
+        properties[name].update(keys)
+    del properties["Evotrail"]  # it only marks our nodes
+    return properties
+
+
+def test_the_graph_stores_what_is_declared(stored):
+    ours = {
+        name: properties - CLINICAL if name in ("Patient", "Sample") else properties
+        for name, properties in stored.items()
+    }
+    assert ours == {name: names - ONLY_DURING_A_MIGRATION for name, names in DECLARED.items()}
+
+
+def test_dropping_everything_leaves_nothing(stored, module_db):
+    for study in module_db.studies()["study"]:
+        module_db.drop(study=study)
+    while len(runs := module_db.runs()):
+        module_db.drop(run=runs["run"][0])
+    assert module_db.query("MATCH (n:!EvotrailGraph) RETURN n").empty
