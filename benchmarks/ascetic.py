@@ -33,8 +33,8 @@ def run(bench: Bench) -> None:
         "aml-survival",
     ):
         bench.db.load(bench.data / study, study)
-    small = ascetic("benchmark-single-biopsy", "benchmark-single-biopsy", target=15, peer=2429)
-    ascetic("ascetic-tracerx", "ascetic-tracerx", genes="all", target=8, peer=174)
+    small = ascetic("benchmark-single-biopsy", "benchmark-single-biopsy", target=15, peer=1114)
+    ascetic("ascetic-tracerx", "ascetic-tracerx", genes="all", target=8, peer=114)
     ascetic("ascetic-msk-colorectal", "ascetic-msk-colorectal", repeats=1)
 
     counts = pd.read_csv(bench.data / "benchmark-single-biopsy/read-counts.tsv", sep="\t")

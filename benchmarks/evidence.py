@@ -6,9 +6,7 @@ from benchmarks.harness import Bench
 def run(bench: Bench) -> None:
     if bench.data.is_dir():
         bench.db.load(bench.data / "aml-morita-trees/mastro", "leukaemia")
-        bench.job(
-            "`trajectories` leukaemia, 1,000 permutations", "trajectories", target=20, peer=4100
-        )
+        bench.job("`trajectories` leukaemia, 1,000 permutations", "trajectories", target=20)
         bench.job("`next` leukaemia", "next", "DNMT3A")
         bench.clear()
         for study in ("tracerx100", "cbio-luad-msk-2020"):

@@ -10,16 +10,16 @@ set.seed(1)
 read <- function(name, ...) read.delim(file.path(folder, name), check.names = FALSE, ...)
 binary <- as.matrix(read("binary.tsv", row.names = 1))
 
-adjacency <- function(arcs) {
-  genes <- setdiff(c(arcs$parent, arcs$child), "")
+adjacency <- function(edges) {
+  genes <- setdiff(c(edges$parent, edges$child), "")
   graph <- matrix(0, length(genes), length(genes), dimnames = list(genes, genes))
-  graph[as.matrix(arcs[arcs$parent != "", c("parent", "child")])] <- 1
+  graph[as.matrix(edges[edges$parent != "", c("parent", "child")])] <- 1
   graph
 }
 
 if (file.exists(file.path(folder, "trees.tsv"))) {
-  arcs <- read("trees.tsv", colClasses = "character")
-  models <- lapply(split(arcs, arcs$patient), adjacency)[rownames(binary)]
+  edges <- read("trees.tsv", colClasses = "character")
+  models <- lapply(split(edges, edges$patient), adjacency)[rownames(binary)]
   fit <- system.time(model <- asceticPhylogeniesBootstrap(binary, models, nsampling = resamples))
   confidence <- system.time(
     asceticPhylogeniesAssessment(model, niterations = rounds, nsampling = resamples)

@@ -7,9 +7,9 @@ def run(bench: Bench) -> None:
     report("`--help`", min(bench.command([COMMAND, "--help"])[0] for _ in range(5)), None, 0.3)
     if bench.data.is_dir():
         lung, breast = (bench.data / n / "alterations.tsv" for n in ("tracerx100", "breast-yates"))
-        bench.job("`load` breast", "load", breast, study="s", reset=bench.clear, peer=101)
+        bench.job("`load` breast", "load", breast, study="s", reset=bench.clear)
         bench.clear()
-        bench.job("`load` TRACERx", "load", lung, study="s", reset=bench.clear, target=4, peer=853)
+        bench.job("`load` TRACERx", "load", lung, study="s", reset=bench.clear, target=4, peer=407)
         bench.job(
             "`revolver` TRACERx",
             "revolver",
@@ -18,10 +18,10 @@ def run(bench: Bench) -> None:
             replace=True,
             jackknife=0,
             target=2.5,
-            peer=42,
+            peer=15.6,
         )
         label = "`revolver` TRACERx, 1,000 resamples"
-        bench.job(label, "revolver", "s", name="r", replace=True, target=20, peer=38_000)
+        bench.job(label, "revolver", "s", name="r", replace=True, target=20, peer=18_400)
         path = bench.scratch / "r.html"
         bench.job("`report` TRACERx", "report", "r", out=path, target=10)
         report("that report's size (MB)", path.stat().st_size / 1e6, None, 5)

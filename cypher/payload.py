@@ -4,14 +4,16 @@ from collections import defaultdict
 from math import fsum, nan
 from typing import Any
 
+from msgspec import structs
+
 from evotrail.model.alterations import Alteration
 from evotrail.model.people import fingerprint
 from evotrail.model.relations import Closure, relate
-from evotrail.model.schema import properties_of
 from evotrail.model.study import (
     GERMLINE_PARENT,
     Fractions,
     Patient,
+    Sample,
     Variant,
     patient_digest,
 )
@@ -47,10 +49,7 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "hash": patient_digest(patient),
         },
         "panels": patient.panels,
-        "samples": [
-            s.clinical | {name: getattr(s, name) for name in properties_of("Sample")}
-            for s in patient.samples
-        ],
+        "samples": list(map(_sample, patient.samples)),
         "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
         "drivers": [
             (
@@ -112,6 +111,12 @@ def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
         for (before, after), nodes in holders.items()
     ]
     return {"patients": patients, "orders": orders}
+
+
+def _sample(sample: Sample) -> dict[str, Any]:
+    ours = structs.asdict(sample)
+    del ours["clinical"]
+    return sample.clinical | ours
 
 
 def _floats(values: Fractions) -> Fractions | None:

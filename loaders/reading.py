@@ -1,9 +1,8 @@
 """From a file, a folder or an archive to a checked study."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from evotrail.loaders import registry
 from evotrail.loaders.clinical.attachment import CLINICAL_TABLE, ClinicalAttachment
@@ -27,10 +26,6 @@ class Content:
     study: Study | None  # None: the input holds only clinical data
     clinical: list[ClinicalTable]
     is_built: bool = False  # the study has its trees already, as an export does
-
-    def __iter__(self) -> Iterator[Any]:
-        """For `study, clinical = read_input(...)`."""
-        return iter((self.study, self.clinical))
 
 
 def read_input(path: Path | None, options: LoadOptions) -> Content:
