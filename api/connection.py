@@ -106,6 +106,7 @@ class Connection:
         max_trees: int | None = None,
         min_clone_size: int | None = None,
         pass_only: bool = False,
+        keep_filtered: bool = False,
         keep_names: bool = False,
         replace: bool = False,
         append: bool = False,
@@ -131,6 +132,7 @@ class Connection:
             max_trees: Candidate trees kept for each patient; 100 by default.
             min_clone_size: Remove the clones with fewer variants; 1 by default.
             pass_only: Leave out the rows of a MAF that fail their FILTER.
+            keep_filtered: Keep even those whose FILTER says germline or artefact.
             keep_names: Take alterations' names as written.
             replace: Overwrite a study, or clinical values, with other content.
             append: Add patients to the study.
@@ -158,6 +160,7 @@ class Connection:
             max_trees=max_trees,
             min_clone_size=min_clone_size,
             pass_only=pass_only,
+            keep_filtered=keep_filtered,
             keep_names=keep_names,
             replace=replace,
             append=append,
@@ -461,6 +464,7 @@ class Connection:
         from_run: str | None = None,
         by: str | None = None,
         genes: Names | None = None,
+        published: bool = False,
         poset: str | None = None,
         criterion: str = "aic",
         resamples: int = 100,
@@ -478,7 +482,9 @@ class Connection:
             from_run: Take this REVOLVER run's selected trees, instead of `studies`.
             by: Analyse each "study", or each "cancer-type", apart. By default, all are taken.
             genes: The drivers to analyse, or "all". By default, the commonest.
-            poset: "published", or "tested", which is the default for a MAF.
+            published: The paper's method exactly: a biopsy is ordered by its raw CCFs.
+            poset: The rule for edges: "tested" is the default for single biopsies and reads, and
+                "published" for trees.
             criterion: The network's score: "aic" or "bic".
             resamples: Resamples for the ranking.
             confidence: Rounds on 80% of the patients, for each edge's confidence.
@@ -496,6 +502,7 @@ class Connection:
             "genes": sorted(listed) or None,
             "poset": choose(Poset, poset, "--poset") if poset else None,
             "criterion": choose(Criterion, criterion, "--criterion"),
+            "published": bool(published),
             "resamples": resamples,
             "confidence": confidence,
         }

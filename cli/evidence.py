@@ -81,10 +81,13 @@ def next_alteration(
 
 
 def _narrow(table: "pd.DataFrame") -> "pd.DataFrame":
-    """Puts what only the pooled row has into words, and leaves out columns of zeros."""
+    """Puts the statuses and what only the pooled row has into words, and leaves out zeros."""
     if "p_without_one" not in table:
         return table
     pooled = table.iloc[-1].dropna()
+    # The pooled row's comes first.
+    for status, meaning in table[["status", "meaning"]].iloc[::-1].drop_duplicates().values:
+        typer.echo(f"{status}: {meaning}", err=True)
     if "heterogeneity" in pooled:
         typer.echo(
             f"I² = {pooled['heterogeneity']:.0%} (p = {pooled['p_heterogeneity']:.2g}). "
@@ -92,13 +95,15 @@ def _narrow(table: "pd.DataFrame") -> "pd.DataFrame":
             err=True,
         )
     for kind in ("single", "multi"):
-        table[kind] = (
-            table.pop(f"supporting_{kind}").astype(str)
-            + ":"
-            + table.pop(f"reverse_{kind}").astype(str)
-        )
+        supporting, reverse = table.pop(f"supporting_{kind}"), table.pop(f"reverse_{kind}")
+        table[kind] = supporting.astype(str) + ":" + reverse.astype(str)
+    shares = table[["share_first", "share_reverse", "share_neither"]].astype(float).dropna()
+    percentages = {
+        row: ":".join(f"{100 * x:.0f}" for x in found) for row, found in shares.iterrows()
+    }
+    place = list(table.columns).index("share_first")
+    table.insert(place, "first:reverse:neither %", table.index.map(percentages))
     empty = [name for name in ("ordered", "counted_elsewhere") if not table[name].any()]
     table["status"] = table.pop("status")
-    return table.drop(
-        columns=[*empty, "heterogeneity", "p_heterogeneity", "p_without_one", "without"]
-    )
+    in_words = ["meaning", "heterogeneity", "p_heterogeneity", "p_without_one", "without"]
+    return table.drop(columns=[*empty, *shares.columns, *in_words])

@@ -56,8 +56,11 @@ def ascetic(
     genes: Annotated[
         list[str] | None, Option(help="all, or A,B,C. By default, the commonest.")
     ] = None,
+    published: Annotated[
+        bool, Option("--published", help="The paper's method exactly, on raw CCFs.")
+    ] = False,
     poset: Annotated[
-        str | None, Option(help="published or tested (the default for a MAF).")
+        str | None, Option(help="published, or tested (the default for biopsies).")
     ] = None,
     criterion: Annotated[str, Option(help="aic or bic.")] = "aic",
     resamples: Annotated[int, Option(help="Resamples for the ranking.")] = 100,

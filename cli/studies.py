@@ -50,6 +50,9 @@ def load(
     pass_only: Annotated[
         bool, Option("--pass-only", help="Leave out MAF rows that fail their FILTER.")
     ] = False,
+    keep_filtered: Annotated[
+        bool, Option("--keep-filtered", help="Keep MAF rows marked germline or artefact.")
+    ] = False,
     keep_names: Annotated[
         bool, Option("--keep-names", help="Take alterations' names as written.")
     ] = False,

@@ -17,16 +17,24 @@ def read_closures(
 ) -> list[Closure]:
     """A person who counts in another of the studies `among` is left out."""
     return tx.records(
-        Closure, "studies/closures", studies=list(studies), among=list(among or studies)
+        Closure,
+        "studies/closures",
+        studies=list(studies),
+        among=list(among or studies),
+        patients=None,
     )
 
 
 def read_orders(
-    tx: Transaction, studies: Collection[str], run: str | None = None, among: Collection[str] = ()
+    tx: Transaction,
+    studies: Collection[str],
+    run: str | None = None,
+    among: Collection[str] = (),
+    published: bool = False,
 ) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
-    rows = tx.rows("studies/orders", studies=list(studies), among=list(among or studies))
-    patients = msgspec.convert(rows, list[Orders])
+    chosen = {"studies": list(studies), "among": list(among or studies)}
+    patients = tx.records(Orders, "studies/orders", published=published, **chosen)
     if run:
         ranks = {
             (fit["study"], fit["patient"]): fit["rank"] for fit in tx.rows("show/fits", run=run)
@@ -36,7 +44,8 @@ def read_orders(
             key = (patient.study, patient.patient)
             if key in ranks and closures[key].weights:
                 patient.relations = relate(closures[key], ranks[key] or 1)[0]
-                patient.biopsy_hits = []
+                patient.biopsy_hits, patient.is_biopsy = [], False
+                patient.measured.order_weights = ""  # one tree has all the weight
     return patients
 
 

@@ -43,15 +43,16 @@ class Graph:
         self._for_migration = for_migration
         self._id = uuid4().hex
         self._connecting = threading.Lock()
-        self._driver: neo4j.Driver | None = None
+        self._drivers: list[neo4j.Driver] = []
+        self._idle: list[neo4j.Driver] = []
         is_routed = address.uri.startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if is_routed else None
         self._may_lock = True
 
     def close(self) -> None:
         with self._connecting:
-            driver, self._driver = self._driver, None
-        if driver:
+            drivers, self._drivers, self._idle = self._drivers, [], []
+        for driver in drivers:
             driver.close()
 
     def state(self) -> GraphState | None:
@@ -123,8 +124,7 @@ class Graph:
     @contextmanager
     def transaction(self, mode: str, timeout: float | None = None) -> Iterator[neo4j.Transaction]:
         """Unguarded, and rolled back unless the caller commits."""
-        with explained(self.address):
-            driver = self._connected()
+        with explained(self.address), self._borrowed_driver() as driver:
             session = driver.session(
                 database=self.address.database,
                 default_access_mode=mode,
@@ -134,16 +134,28 @@ class Graph:
             try:
                 yield session.begin_transaction({"evotrail": self._thread()}, timeout)
             except KeyboardInterrupt:
-                self.close()  # ends the query now; closing the session would wait for it
+                with self._connecting, suppress(ValueError):
+                    self._drivers.remove(driver)
+                driver.close()  # ends the query now; closing the session would wait for it
                 raise
             finally:
-                if self._driver is driver:
+                if driver in self._drivers:
                     session.close()
 
-    def _connected(self) -> neo4j.Driver:
+    @contextmanager
+    def _borrowed_driver(self) -> Iterator[neo4j.Driver]:
+        """Each transaction has a driver to itself, so that closing it ends no other thread's."""
         with self._connecting:
-            self._driver = self._driver or _driver_for(self.address)
-            return self._driver
+            if not self._idle:
+                self._drivers.append(_driver_for(self.address))
+                self._idle.append(self._drivers[-1])
+            driver = self._idle.pop()
+        try:
+            yield driver
+        finally:
+            with self._connecting:
+                if driver in self._drivers:
+                    self._idle.append(driver)
 
     def _thread(self) -> str:
         """Tells this thread's transactions from all others on the server."""
@@ -237,8 +249,11 @@ class Graph:
             tx.run(statement, format=FORMAT).consume()
 
         # Two first commands may deadlock here, so these transactions are of the retrying kind.
-        database = self.address.database
-        with explained(self.address), self._connected().session(database=database) as session:
+        with (
+            explained(self.address),
+            self._borrowed_driver() as driver,
+            driver.session(database=self.address.database) as session,
+        ):
             for statement in query_text("graph/schema").split(";")[:-1]:
                 try:
                     session.execute_write(run, statement)

@@ -11,7 +11,7 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.migrations import Document
 from evotrail.model.names import natural_order
 from evotrail.model.schema import properties_of
-from evotrail.model.study import GERMLINE_PARENT, Patient, Study, put_in_order
+from evotrail.model.study import GERMLINE_PARENT, ClinicalValue, Patient, Study, put_in_order
 
 Row = dict[str, Any]
 
@@ -63,18 +63,20 @@ def _person(row: Row) -> Document:
 
 
 def _sample(properties: Row) -> Document:
-    clinical = _clinical(properties, "Sample")
-    ours = {name: value for name, value in properties.items() if name not in clinical}
-    return ours | {"clinical": clinical}
+    return _ours(properties, "Sample") | {"clinical": _clinical(properties, "Sample")}
 
 
 def _clinical(properties: Row, label: str) -> Row:
+    """A list or a date that a user has set in Cypher is no clinical value."""
     ours = properties_of(label)
-    return {name: value for name, value in properties.items() if name not in ours}
+    values = ((name, value) for name, value in properties.items() if name not in ours)
+    return {name: value for name, value in values if isinstance(value, ClinicalValue)}
 
 
 def _content(row: Row) -> Document:
-    clones = sorted(map(_without_nan, row["clones"]), key=lambda clone: natural_order(clone["id"]))
+    clones = [_ours(clone, "Clone") for clone in row["clones"]]
+    clones.sort(key=lambda clone: natural_order(clone["id"]))
+    drivers = row["drivers"]
     place = {clone["id"]: position for position, clone in enumerate(clones)}
     trees = [
         {"parents": [GERMLINE_PARENT] * len(clones), "score": score, "weight": weight}
@@ -85,21 +87,31 @@ def _content(row: Row) -> Document:
             trees[rank - 1]["parents"][place[child]] = place[parent]
     return {
         "variants": [
-            _without_nan(hit) | {"alteration": alteration, "clone": clone, "driver": driver}
+            _ours(hit, "CARRIES") | {"alteration": alteration, "clone": clone, "driver": driver}
             for alteration, clone, driver, hit in row["hits"]
         ],
         "clones": clones,
         "trees": trees,
         "given_order": row["given"],
-        "unordered": [(a, b) for a, others in row["unordered"] for b in others if a < b],
+        "unordered": [(a, b) for a, found in drivers for b in found.get("unordered", ()) if a < b],
+        "confirmed": [
+            (name, later, posterior)
+            for name, found in drivers
+            for later, posterior in zip(
+                found.get("precedes", ()), found.get("posteriors", ()), strict=True
+            )
+        ],
+        "readings": {name: found["reading"] for name, found in drivers if "reading" in found},
+        "purity_weights": row["properties"].get("purity_weights", ""),
         "tree_score": row["properties"].get("tree_score", ""),
         "proven": row["properties"]["trees_proven"],
         "panels": row["panels"],
     }
 
 
-def _without_nan(properties: Row) -> Row:
-    """In a stored list, NaN stands for a missing value."""
+def _ours(stored: Row, element: str) -> Row:
+    """Less what a user has added. In a stored list, NaN stands for a missing value."""
+    properties = {name: stored[name] for name in properties_of(element) if name in stored}
     for name, values in properties.items():
         if isinstance(values, list) and values and isinstance(values[0], float):
             properties[name] = [None if isnan(value) else value for value in values]

@@ -3,18 +3,21 @@
 A patient keeps a mark until it is migrated, so a migration that was cut short goes on from there.
 """
 
+import json
+from collections.abc import Callable
 from typing import NamedTuple
 
 import msgspec
 
 from evotrail.cypher.connection import read_state
 from evotrail.cypher.contents import read_documents, read_roster
-from evotrail.cypher.payload import alteration_row
-from evotrail.cypher.studies import store_patients, stored_studies
+from evotrail.cypher.payload import alteration_row, relation_rows
+from evotrail.cypher.studies import find_study, outdate_runs, store_patients, stored_studies
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.migrations import migrate_patient
-from evotrail.model.schema import FORMAT, clinical_renames
-from evotrail.model.study import Patient, patient_digest, put_patient_in_order, study_digest
+from evotrail.model.migrations import MIGRATIONS, migrate_patient
+from evotrail.model.relations import Closure
+from evotrail.model.schema import FORMAT, NODES, RELATIONSHIPS, clinical_renames, properties_of
+from evotrail.model.study import Patient, Study, patient_digest, put_patient_in_order, study_digest
 
 BATCH_PATIENTS = 250
 
@@ -36,34 +39,63 @@ def begin(tx: Transaction) -> list[RenamedColumn]:
         for old, new in clinical_renames(columns, state.format).items():
             tx.run("migration/rename_column", study=study, old=old, new=new)
             renamed.append(RenamedColumn(study, old, new))
+    for migration in MIGRATIONS:
+        if migration.changes_runs and migration.format > state.format:
+            tx.run(f"migration/format-{migration.format}")
     tx.run("migration/begin", format=FORMAT)
     return renamed
 
 
-def migrate_batch(tx: Transaction, study: str) -> int:
+def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -> int:
     """Returns how many patients it migrated: 0 once the study is done."""
     waiting = tx.rows("migration/waiting", study=study, limit=BATCH_PATIENTS)
+    if not waiting:
+        return 0
     documents = read_documents(tx, study, [row["patient"] for row in waiting])
-    unchanged, changed = [], {}
+    patients = []
     for row in waiting:
-        document = documents[row["patient"]]
-        migrate_patient(document, row["format"])
-        patient = msgspec.convert(document, Patient)
+        migrate_patient(documents[row["patient"]], row["format"])
+        patients.append(msgspec.convert(documents[row["patient"]], Patient))
+    stored = find_study(tx, study)
+    build(Study(patients, cancer_type=stored.cancer_type, options=json.loads(stored.options)))
+    unchanged, changed = {}, {}
+    for row, patient in zip(waiting, patients, strict=True):
         put_patient_in_order(patient)
-        if patient_digest(patient) == row["hash"]:
-            unchanged.append(row["node"])
-        else:
-            changed[row["node"]] = patient
-    tx.run("migration/unchanged", nodes=unchanged)
+        (unchanged if patient_digest(patient) == row["hash"] else changed)[row["node"]] = patient
+    if unchanged:
+        _refresh(tx, study, unchanged)
     if changed:
-        successors = store_patients(tx, study, list(changed.values()))
-        tx.run("migration/succeed", patients=list(zip(changed, successors, strict=True)))
+        _store_anew(tx, study, changed)
     return len(waiting)
 
 
-def finish(tx: Transaction) -> None:
+def _refresh(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
+    """Sets the properties that a load derives from the patients' trees."""
+    node_of = {patient.id: node for node, patient in by_node.items()}
+    chosen = {"studies": [study], "among": [], "patients": dict.fromkeys(node_of, True)}
+    closures = tx.records(Closure, "studies/closures", **chosen)
+    rows = relation_rows({node_of[closure.patient]: closure for closure in closures})
+    tx.run("migration/refresh", patients=rows["patients"])
+
+
+def _store_anew(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
+    successors = store_patients(tx, study, list(by_node.values()))
+    nodes = list(zip(by_node, successors, strict=True))
+    ours = {element: list(properties_of(element)) for element in NODES | RELATIONSHIPS}
+    tx.run("migration/inherit", patients=nodes, ours=ours, types=list(RELATIONSHIPS))
+    tx.run("migration/succeed", patients=nodes)
+
+
+def finish(tx: Transaction) -> list[str]:
+    """Returns the studies whose content has changed. Their runs are now stale."""
+    changed = []
     for name in stored_studies(tx):
         study, digests = read_roster(tx, name)
-        tx.run("migration/rehash", study=name, hash=study_digest(digests.values(), study.panels))
+        digest = study_digest(digests.values(), study.panels)
+        if digest != study.digest:
+            tx.run("migration/rehash", study=name, hash=digest)
+            outdate_runs(tx, name)
+            changed.append(name)
     outdated = [row for row in tx.rows("migration/meanings") if row != alteration_row(row["name"])]
     tx.run("migration/finish", alterations=[alteration_row(row["name"]) for row in outdated])
+    return changed

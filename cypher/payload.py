@@ -8,7 +8,7 @@ from msgspec import structs
 
 from evotrail.model.alterations import Alteration
 from evotrail.model.people import fingerprint
-from evotrail.model.relations import Closure, relate
+from evotrail.model.relations import Closure, order_weights, relate
 from evotrail.model.study import (
     GERMLINE_PARENT,
     Fractions,
@@ -32,7 +32,19 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
     for a, b in patient.unordered:
         unordered[a].append(b)
         unordered[b].append(a)
+    confirmed = defaultdict(list)
+    for earlier, later, posterior in patient.confirmed:
+        confirmed[earlier].append((later, posterior))
     place = {clone.id: position for position, clone in enumerate(patient.clones)}
+
+    def driver(name: str) -> dict[str, Any]:
+        return _driver(driver_hits[name], trunk, patient) | {
+            "unordered": unordered.get(name),
+            "reading": patient.readings.get(name),
+            "precedes": [later for later, _ in confirmed[name]] or None,
+            "posteriors": [posterior for _, posterior in confirmed[name]] or None,
+        }
+
     return {
         "properties": patient.clinical
         | {
@@ -46,18 +58,13 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "source": patient.source,
             "tree_score": patient.tree_score or None,
             "trees_proven": patient.proven,
+            "purity_weights": patient.purity_weights or None,
             "hash": patient_digest(patient),
         },
         "panels": patient.panels,
         "samples": list(map(_sample, patient.samples)),
         "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
-        "drivers": [
-            (
-                alterations[name],
-                _driver(variants, trunk, patient) | {"unordered": unordered.get(name)},
-            )
-            for name, variants in driver_hits.items()
-        ],
+        "drivers": [(alterations[name], driver(name)) for name in driver_hits],
         "unplaced": hits[None, True] + hits[None, False],
         "clones": [
             {
@@ -90,9 +97,9 @@ def closure_of(patient: Patient, study: str, ancestry: list[Any]) -> Closure:
             drivers[variant.clone].append(variant.alteration)
     unordered = patient.unordered + [(second, first) for first, second in patient.unordered]
     weights = [tree.weight for tree in patient.trees]
-    return Closure(
-        study, patient.id, weights, list(drivers), list(drivers.values()), ancestry, [], unordered
-    )
+    confirmed = patient.confirmed if patient.purity_weights else None
+    clones, hits = list(drivers), list(drivers.values())
+    return Closure(study, patient.id, weights, clones, hits, ancestry, [], unordered, confirmed)
 
 
 def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
@@ -101,8 +108,10 @@ def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
     for node, closure in closures.items():
         relations, supports = relate(closure)
         places = {name: place for place, name in enumerate(relations.placed)}
+        weights = order_weights(closure, relations.placed) or None
+        stored = {"placed": relations.placed, "relations": relations.matrix}
         patients.append(
-            {"node": node, "placed": relations.placed, "matrix": relations.matrix, "places": places}
+            {"node": node, "properties": stored | {"order_weights": weights}, "places": places}
         )
         for order, support in supports.items():
             holders[order].append((node, support))
@@ -136,6 +145,8 @@ def _hit(variant: Variant) -> dict[str, Any]:
         hit["alt_reads"], hit["ref_reads"] = variant.alt_reads, variant.ref_reads
     if variant.copies:
         hit["copies"] = variant.copies
+    if variant.copies_stated:
+        hit["copies_stated"] = True
     if variant.effect:
         hit["effect"] = variant.effect
     if variant.protein:

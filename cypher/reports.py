@@ -12,6 +12,7 @@ from evotrail.model.stored import PatientOutline
 class Sources(NamedTuple):
     sources: list[str]
     scores: list[str]
+    from_reads: bool
 
 
 def read_sources(tx: Transaction, studies: Collection[str]) -> Sources:

@@ -104,9 +104,10 @@ def read_hits(tx: Transaction, names: Sequence[str], studies: Collection[str]) -
     return tx.records(CarrierHits, "evidence/hits", alterations=names, studies=chosen)
 
 
-def read_related(tx: Transaction, selection: Selection) -> list[Related]:
+def read_related(tx: Transaction, selection: Selection, measured: bool = True) -> list[Related]:
+    """Without `measured`, no direction can be tested, and less is read."""
     people = people_of(tx, selection)
-    rows = tx.rows("evidence/related", studies=list(selection.studies))
+    rows = tx.rows("evidence/related", studies=list(selection.studies), measured=measured)
     patients = (p for row in rows for p in msgspec.convert(row["patients"], list[Related]))
     return [
         p

@@ -20,3 +20,4 @@ class LoadOptions:
     panels: list[str] = field(default_factory=list)
     objects: list[str] = field(default_factory=list)  # of an R file
     pass_only: bool = False
+    keep_filtered: bool = False

@@ -11,6 +11,7 @@ DEFAULTS: dict[str, bool | int | str] = {
     "min_clone_size": 1,
     "keep_names": False,
     "pass_only": False,
+    "keep_filtered": False,
     "drivers": "default",
     "symbols": "default",
 }

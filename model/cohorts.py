@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from evotrail.model.genome import USUAL_COPIES
 from evotrail.model.names import SEEN_ALTERED, Edge
-from evotrail.model.relations import Order, Relations
+from evotrail.model.readings import Measured
+from evotrail.model.relations import Relations
 
 
 class Genotype(Struct):
@@ -19,27 +20,28 @@ class Genotype(Struct):
 
 
 class BiopsyHit(Struct, array_like=True, gc=False):
-    """A placed hit of a driver, in a patient who has one sample."""
+    """A hit of a driver in a patient who has one sample, as ASCETIC's paper reads it."""
 
     driver: str
-    ccf: float
-    clone_ccf: float
-    in_trunk: bool = False
-    in_derived_clone: bool = False
+    ccf: float  # its clone's, if the input gave clones
+    in_given_trunk: bool = False
     alt: int = 0
     ref: int = 0
     copies: float = USUAL_COPIES
 
 
 class Orders(Genotype):
-    """What ASCETIC reads of a patient. Its paper takes hits or edges as they are, if given."""
+    """What ASCETIC reads of a patient. Hits or edges, if it has them, stand for its relations."""
 
     source: str
     relations: Relations
-    biopsy_hits: list[BiopsyHit] = []
-    purity: float | None = None  # of the biopsy
+    biopsy_hits: list[BiopsyHit] = []  # only for the published method
     given_edges: list[Edge] | None = None  # of an order graph
-    unordered: list[Order] = []
+    is_biopsy: bool = False  # one sample, with CCFs or read counts
+    measured: Measured = field(default_factory=Measured)
+
+    def orderable(self) -> list[str]:
+        return sorted({hit.driver for hit in self.biopsy_hits} or self.relations.placed)
 
 
 Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered

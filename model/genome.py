@@ -47,7 +47,7 @@ class Segment(NamedTuple):
     chromosome: str
     start: int
     end: int
-    copies: float
+    copies: float = USUAL_COPIES
 
     def holds(self, locus: Locus) -> bool:
         return locus.chromosome == self.chromosome and self.start <= locus.position <= self.end

@@ -1,7 +1,8 @@
 """The numbered changes of format. Graphs, backups and exports all go through them.
 
 Each changes one patient's document: the patient as plain data, as an export holds it. A document
-of an older format may fit none of today's classes, so a migration uses none of them.
+of an older format may fit none of today's classes, so a migration uses none of them. What it
+removes of clones and trees is then built again by the present code.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ Document = dict[str, Any]
 class Migration(NamedTuple):
     format: int  # that it leads to
     change: Callable[[Document], None]
+    changes_runs: bool = False  # True: a graph also runs cypher/migration/format-N.cypher
 
 
 def _give_copies_one_meaning(patient: Document) -> None:
@@ -33,12 +35,43 @@ def _give_copies_one_meaning(patient: Document) -> None:
         and levels.get(variant.get("clone"), variant.get("ccf")) == variant.get("ccf")
         for variant in with_copies
     )
-    if with_copies and not is_table_of_counts:
+    has_panel_of_maf = {"an unnamed assay", "exome"}.intersection(patient.get("panels", []))
+    if with_copies and (has_panel_of_maf or not is_table_of_counts):
         for clone in clones:
             clone["derived"] = True
 
 
-MIGRATIONS = [Migration(2, _give_copies_one_meaning)]
+def _unbuild_from_reads(patient: Document) -> None:
+    """Removes the clones that were made from reads or CCFs, so that they are built again."""
+    variants, clones = patient.get("variants", []), patient.get("clones", [])
+    levels = {clone["id"]: clone.get("ccf") for clone in clones}
+    derived = patient["source"] == "reads" or any(clone.get("derived") for clone in clones)
+    # ASCETIC's tables had a clone for each level of CCF, and a sample named as the patient.
+    had_levels = (
+        not derived
+        and patient["source"] == "ccf"
+        and patient.get("tree_score") != "given"
+        and [sample["id"] for sample in patient.get("samples", [])] == [patient["id"]]
+        and not any(variant.get("variant") for variant in variants)
+        and all(levels.get(v.get("clone"), v.get("ccf")) == v.get("ccf") for v in variants)
+    )
+    if not (derived or had_levels):
+        return
+    for name in ("clones", "trees", "unordered", "tree_score", "proven"):
+        patient.pop(name, None)
+    for variant in variants:
+        variant["clone"] = None
+        variant["copies_stated"] = had_levels and bool(variant.get("copies"))
+        if patient["source"] == "reads":
+            variant["ccf"] = []
+    for sample in patient["samples"]:
+        sample["purity"] = sample["estimated_purity"] = None
+
+
+MIGRATIONS = [
+    Migration(2, _give_copies_one_meaning),
+    Migration(3, _unbuild_from_reads, changes_runs=True),
+]
 
 
 def migrate_patient(patient: Document, written_in_format: int) -> None:

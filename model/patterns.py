@@ -32,6 +32,10 @@ class Pattern(NamedTuple):
                 fixed.append((a, b, relation))
         return fixed
 
+    def orders(self) -> list[tuple[int, int]]:
+        """The places in `names` of the earlier and the later of each."""
+        return [(a, b) for a, b, relation in self.fixed() if relation == BEFORE]
+
     def __str__(self) -> str:
         """Short text that reads back as the same pattern.
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from evotrail.model.thresholds import MAJORITY
+from evotrail.model.thresholds import CONFIRMED, MAJORITY
 
 BEFORE, AFTER, SAME, APART, UNCERTAIN = "><=|?"
+
+WEIGHT_ZERO, WEIGHT_STEPS = "0", 64  # a weight is stored as the letter so many steps after zero
 
 Order = tuple[str, str]  # the earlier driver, and the later
 
@@ -55,6 +57,7 @@ class Closure(Struct):
     ancestry: list[tuple[str, str, list[int]]]  # ancestor, descendant, ranks of the trees
     twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
     unordered: list[Order]  # drivers that read counts cannot order, both ways round
+    confirmed: list[tuple[str, str, float]] | None = None  # by reads; None: the clones were given
 
 
 class _Alike(NamedTuple):
@@ -86,14 +89,64 @@ def relate(closure: Closure, rank: int | None = None) -> tuple[Relations, dict[O
         row = ""
         for second, second_names in groups.items():
             relation, support = trees.relation(first.clones, second.clones)
-            if relation in (BEFORE, AFTER) and second_names[0] in first.unordered:
-                relation = UNCERTAIN  # read counts overrule the clones
+            if relation != SAME and second_names[0] in first.unordered:
+                relation = UNCERTAIN  # reads overrule the clones
             if relation == BEFORE:
                 supports |= {(a, b): support for a in first_names for b in second_names}
             row += relation * len(second_names)
         rows.append(row * len(first_names))
     placed = [name for names in groups.values() for name in names]
-    return Relations(placed, "".join(rows)), supports
+    relations = Relations(placed, "".join(rows))
+    if closure.confirmed is None:
+        return relations, supports
+    return _only_confirmed(relations, supports, closure.confirmed)
+
+
+def order_weights(closure: Closure, placed: list[str]) -> str:
+    """For each cell of the matrix, the weight of the trees with that order, as one letter.
+
+    It is empty where every weight is 0 or 1, as the matrix then says as much.
+
+    >>> ancestry = [("1", "2", [1])]
+    >>> order_weights(Closure("s", "P", [0.75, 0.25], ["1", "2"], [["A"], ["B"]], ancestry, [], []),
+    ...               ["A", "B"])
+    '0`00'
+    """
+    if len(closure.weights) < 2:
+        return ""
+    trees = _TreeSets(closure, None)
+    clones_of = {name: key.clones for key, names in _group_alike(closure).items() for name in names}
+    allowed = None if closure.confirmed is None else {(a, b) for a, b, _ in closure.confirmed}
+
+    @cache
+    def steps(earlier: frozenset[str], later: frozenset[str]) -> int:
+        return round(WEIGHT_STEPS * trees.weight_before(earlier, later))
+
+    cells = [
+        steps(clones_of[a], clones_of[b]) if allowed is None or (a, b) in allowed else 0
+        for a in placed
+        for b in placed
+    ]
+    if {0, WEIGHT_STEPS}.issuperset(cells):
+        return ""
+    return "".join([chr(ord(WEIGHT_ZERO) + cell) for cell in cells])
+
+
+def _only_confirmed(
+    relations: Relations, supports: dict[Order, float], confirmed: list[tuple[str, str, float]]
+) -> tuple[Relations, dict[Order, float]]:
+    """An order from reads needs the threshold both in its posterior and in its trees' weight."""
+    posteriors = {(earlier, later): posterior for earlier, later, posterior in confirmed}
+    place = {name: position for position, name in enumerate(relations.placed)}
+    cells, kept = list(relations.matrix), {}
+    for order, weight in supports.items():
+        support = min(weight, posteriors.get(order, 0))
+        if support > CONFIRMED:
+            kept[order] = support
+        else:
+            a, b = place[order[0]], place[order[1]]
+            cells[a * len(place) + b] = cells[b * len(place) + a] = UNCERTAIN
+    return Relations(relations.placed, "".join(cells)), kept
 
 
 def _group_alike(closure: Closure) -> dict[_Alike, list[str]]:
@@ -145,6 +198,9 @@ class _TreeSets:
             if trees and (weight := self._weight_of(trees)) > MAJORITY:
                 return relation, weight
         return UNCERTAIN, 0.0
+
+    def weight_before(self, earlier: Collection[str], later: Collection[str]) -> float:
+        return self._weight_of(self._before(earlier, later))
 
     def _before(self, earlier: Collection[str], later: Collection[str]) -> int:
         """The trees in which every later hit lies below an earlier one."""

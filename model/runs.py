@@ -80,7 +80,8 @@ class PosetEdge(Struct):
     reverse: int
     tied: int
     carrying: int
-    p: float  # of the sign test
+    p: float  # of the test of direction
+    evidence: str  # `order` if that test favours it, or else `frequency` or `counts`
     confidence: float | None
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evotrail.model.names import column_name
 
-FORMAT = 2  # of graphs, and so of backups, and of exports
+FORMAT = 3  # of graphs, and so of backups, and of exports
 CLINICAL_PREFIX = "clinical_"
 
 
@@ -21,7 +21,7 @@ class Element(NamedTuple):
 
 
 def _element(*properties_by_format: str, has_clinical: bool = False) -> Element:
-    """The first text lists the properties of format 1, the second those that format 2 added."""
+    """The first text lists the properties of format 1, and each next one what a format added."""
     since = {
         name: number
         for number, names in enumerate(properties_by_format, 1)
@@ -33,8 +33,9 @@ def _element(*properties_by_format: str, has_clinical: bool = False) -> Element:
 _HIT = (
     "variant effect protein ccf alt_reads ref_reads copies original seen_in",
     "unassayed_in",
+    "copies_stated",
 )
-_POSET_EDGE = "run patients reverse tied carrying p confidence"
+_POSET_EDGE = ("run patients reverse tied carrying p confidence", "", "evidence")
 
 NODES = {
     "Study": _element("id cancer_type patients samples options left_out hash"),
@@ -42,9 +43,10 @@ NODES = {
         "study id samples duplicate sequenced single_biopsy source tree_score trees_proven "
         "placed relations hash fingerprint",
         "_format",
+        "order_weights purity_weights",
         has_clinical=True,
     ),
-    "Sample": _element("id purity stated_purity estimated_purity", has_clinical=True),
+    "Sample": _element("id purity stated_purity estimated_purity", "", "cells", has_clinical=True),
     "Clone": _element("id ccf trunk", "derived"),
     "Tree": _element("rank score weight"),
     "Panel": _element("study name"),
@@ -74,7 +76,9 @@ NODES = {
 RELATIONSHIPS = {
     "HAS_PATIENT": _element(),
     "HAS_SAMPLE": _element(),
-    "HAS_ALTERATION": _element("variants clonal unordered place"),
+    "HAS_ALTERATION": _element(
+        "variants clonal unordered place", "", "reading precedes posteriors"
+    ),
     "OF_GENE": _element(),
     "HAS_ORDER": _element("support"),
     "ASSAYED_WITH": _element(),
@@ -96,8 +100,8 @@ RELATIONSHIPS = {
     "OF": _element(),
     "SELECTED": _element(),
     "HAS_GROUP": _element(),
-    "PRECEDES": _element(f"{_POSET_EDGE} observed transferred stability"),
-    "MAY_PRECEDE": _element(_POSET_EDGE),
+    "PRECEDES": _element(f"{_POSET_EDGE[0]} observed transferred stability", *_POSET_EDGE[1:]),
+    "MAY_PRECEDE": _element(*_POSET_EDGE),
     "RANKS": _element("rank patients assayed proven"),
     "HAS_RISK_MODEL": _element(),
     "HAS_SIGNATURE": _element(),
@@ -105,9 +109,9 @@ RELATIONSHIPS = {
 }
 
 
-def properties_of(label: str) -> Collection[str]:
-    """Ours, not the user's."""
-    return NODES[label].since.keys()
+def properties_of(element: str) -> Collection[str]:
+    """Of a label or a type of relationship: ours, not the user's."""
+    return (NODES.get(element) or RELATIONSHIPS[element]).since.keys()
 
 
 def reserved_names(after_format: int = 0) -> set[str]:

@@ -5,10 +5,11 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from evotrail.model.errors import InputError
 from evotrail.model.names import column_name
+from evotrail.model.readings import Measured
 from evotrail.model.relations import Relations
 
 _CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|<>|==|=|<|>)\s*([^<>=\s].*?)\s*")
@@ -56,6 +57,9 @@ class StoredCarriers(NamedTuple):
     relations: list[str]  # each one's matrix
     places: list[list[int]]  # of the drivers in it; -1 is unplaced
     single_biopsy: list[bool]
+    order_weights: list[str]
+    purity_weights: list[str]
+    readings: list[list[list[float]]]  # of each driver; empty where it has none
 
 
 class Related(Struct, array_like=True):
@@ -67,6 +71,7 @@ class Related(Struct, array_like=True):
     relations: Relations
     single_biopsy: bool
     panels: list[str]
+    measured: Measured = field(default_factory=Measured)
 
 
 def parse_conditions(texts: list[str]) -> list[Condition]:

@@ -42,6 +42,7 @@ class AsceticSettings:
     confidence: int = 100
     genes: list[str] | None = None
     from_run: str | None = None
+    published: bool = False  # True: a biopsy is ordered by its raw CCFs, as in the paper
 
     def __post_init__(self) -> None:
         require(0 <= self.resamples <= 1_000, "--resamples must be from 0 to 1,000.")

@@ -29,6 +29,7 @@ class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     alt_reads: tuple[int, ...] = ()  # 0 alt and 0 ref reads: not measured in that sample
     ref_reads: tuple[int, ...] = ()
     copies: tuple[float, ...] = ()  # the total copy number at its locus, stated or assumed
+    copies_stated: bool = False  # by the input, whose CCF is then only copies × VAF
     effect: str = ""
     protein: str = ""
     original: str = ""  # the file's name for it, where that differs
@@ -63,6 +64,7 @@ class Sample(Struct, omit_defaults=True, forbid_unknown_fields=True):
     purity: float | None = None  # the one used: the lower of the next two
     stated_purity: float | None = None
     estimated_purity: float | None = None
+    cells: int | None = None  # in single-cell data, how many cells have this sample's genotype
     clinical: Clinical = {}
 
 
@@ -74,7 +76,10 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
     clones: list[Clone] = []
     trees: list[Tree] = []  # best first
     given_order: list[tuple[str, str]] = []  # edges between clones that form no tree
-    unordered: list[tuple[str, str]] = []  # pairs of drivers that read counts cannot order
+    unordered: list[tuple[str, str]] = []  # pairs of drivers that reads cannot order
+    confirmed: list[tuple[str, str, float]] = []  # orders that they support, with the posterior
+    readings: dict[str, tuple[float, ...]] = {}  # by driver, what the test of direction needs
+    purity_weights: str = ""  # the same, of each sample; both are laid out in readings.py
     tree_score: str = ""
     proven: bool = True  # False: the tree search reached its work limit
     panels: list[str] = []
@@ -103,7 +108,6 @@ class Study(Struct):
     cancer_type: str | None = None
     options: dict[str, bool | int | str] = {}  # how it was built
     left_out: dict[str, int] = {}  # rows of the input, by reason
-    suppressors: frozenset[str] = frozenset()  # genes whose other allele is often lost
     panels_if_exome: dict[str, list[str]] = {}  # what unnamed panels cover, if it proves one
     digest: str = ""  # of the built content
     notes: list[SummaryRow] = []
@@ -129,6 +133,7 @@ def put_patient_in_order(patient: Patient) -> None:
     patient.variants.sort(key=json.encode)
     patient.given_order.sort()
     patient.unordered.sort()
+    patient.confirmed.sort()
     patient.panels.sort()
 
 

@@ -2,3 +2,4 @@
 
 SIGNIFICANT = 0.05
 MAJORITY = 0.5 + 1e-9  # more than half, whatever the rounding
+CONFIRMED = 0.7  # the posterior that an order needs, where we derived the clones from reads

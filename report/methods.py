@@ -42,14 +42,14 @@ def references_in(text: str) -> dict[str, str]:
     return {short: full for short, full in REFERENCES.items() if short in text}
 
 
-def loading(sources: Collection[str], scores: Collection[str]) -> str:
+def loading(sources: Collection[str], scores: Collection[str], from_reads: bool) -> str:
     sentences = []
-    if "reads" in sources:
+    if from_reads:
         sentences.append(
-            "CCFs were derived from read counts and purity, and subclonal mutations were grouped by"
-            " a binomial mixture. Two drivers were ordered only if their VAFs differed beyond"
-            " sampling error, and twofold where the higher was in a tumour suppressor or the lower"
-            " was an indel."
+            "Where the input gave read counts or CCFs and no clones, one beta-binomial likelihood"
+            " was summed over purity, copy state and cell fraction. A driver was before another if"
+            " the posterior that it alone was clonal passed 0.7, or if the trees of the subclones"
+            " said so with that weight and their VAFs differed twofold."
         )
     sentences += [sentence for score, sentence in _TREES.items() if score in scores]
     if "graph" in sources:
@@ -86,7 +86,10 @@ def revolver(settings: RevolverSettings, facts: RevolverFacts | None) -> str:
 
 _POSET_RULES = {
     Poset.PUBLISHED: "were ordered more often than the first occurred alone",
-    Poset.TESTED: "were positively associated and passed a one-sided sign test at 0.05",
+    Poset.TESTED: (
+        "were positively associated, and had either a direction at a false discovery rate of 0.05"
+        " or, with none against it, a later gene that seldom occurred alone"
+    ),
     None: "passed each part's poset rule",
 }
 
@@ -97,6 +100,8 @@ def ascetic(settings: AsceticSettings, risk: RiskModel | None) -> str:
         ranking += f", averaged over {settings.resamples} resamples"
     if settings.from_run:
         ranking += f", on the trees that the REVOLVER run {settings.from_run} selected"
+    if settings.published:
+        ranking += ", with a single biopsy ordered by its raw CCFs as in the paper"
     sentences = [
         f"ASCETIC (Fontana et al. 2023) {ranking}. Among pairs that {_POSET_RULES[settings.poset]},"
         f" the network with the best {settings.criterion.upper()} was found by branch and bound."
@@ -127,8 +132,9 @@ def ascetic(settings: AsceticSettings, risk: RiskModel | None) -> str:
 EVIDENCE = (
     "A patient's relation between two drivers is the one that holds more than half of its candidate"
     " trees' weight. Each person counts once in pooled figures. p tests a pattern against random"
-    " placement of each patient's drivers (Pellegrina and Vandin 2022), and p_direction is an exact"
-    " one-sided sign test; neither is adjusted for the choice of the commonest trajectories."
-    " Studies have Clopper–Pearson intervals, and the pooled share comes from a beta-binomial"
-    " model."
+    " placement of each patient's drivers (Pellegrina and Vandin 2022). p_direction is a two-sided"
+    " likelihood-ratio test that each driver is first equally often, on all carriers' reads or"
+    " trees, with each gene's copy states fitted in each study; where all orders are certain, it"
+    " is the exact sign test. The map's statuses are Bonferroni-corrected for its number of rows,"
+    " and a row's own table is not. The pooled share comes from a beta-binomial model."
 )

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from evotrail.model.notes import Notes
 from evotrail.report import methods
-from evotrail.report.studies import SHARES, share_shade
+from evotrail.report.studies import SHADES, shade_of
 from evotrail.report.theme import as_svg
 
 MOST_ROWS = 300
@@ -37,6 +37,7 @@ class MapRow:
     pattern: str
     names: tuple[str, ...]
     evidence: pd.DataFrame
+    listed: pd.DataFrame  # the same, with statuses that allow for the number of rows
     forest: Figure
     cypher: str
     patients: dict[str, list[int]]  # by relation, as places in Page.patients
@@ -90,8 +91,8 @@ def render(page: Page, notes: Notes) -> str:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         signature=Markup(_SIGNATURE),
         references=methods.references_in(page.methods),
-        shades=SHARES,
-        share_shade=share_shade,
+        shades=SHADES,
+        shade_of=shade_of,
         most_rows=MOST_ROWS,
     )
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evotrail.model.statuses import Status
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
 
@@ -16,14 +17,31 @@ STATES = {
     "subclonal": theme.SAND,
     "truncal": "#882255",
 }
-SHARES = ["#bb5566", "#e3b5bd", "#e8e2d0", "#88bbe4", "#004488"]  # from reversed to supported
+# A colour says what the status says, and nothing else.
+SHADES = {
+    "replicated": theme.STRONG,
+    "significant, not replicated": theme.LIGHT,
+    "no clear direction": "#e8e2d0",
+    "conflicting": theme.SAND,
+    "reversed": theme.WARM,
+    "not informative": theme.EMPTY,
+}
+_SHADE_OF = {
+    Status.REPLICATED: 0,
+    Status.ONE_STUDY: 1,
+    Status.POOLED_ONLY: 1,
+    Status.SIGNIFICANT: 1,
+    Status.UNCLEAR: 2,
+    Status.CHANCE: 2,
+    Status.CONFLICTING: 3,
+    Status.REVERSED: 4,
+    Status.NOT_INFORMATIVE: 5,
+}
 
 
-def share_shade(supporting: int, reverse: int) -> int:
-    """Of SHARES. One patient more on each side keeps a lone patient from the strongest shades."""
-    more, fewer = max(supporting, reverse) + 1, min(supporting, reverse) + 1
-    strength = int(2 * more > 3 * fewer) + int(more > 4 * fewer)  # over 60%, and over 80%
-    return 2 + (strength if supporting > reverse else -strength)
+def shade_of(status: str) -> int:
+    """Its place in SHADES."""
+    return _SHADE_OF[Status(status)]
 
 
 @theme.themed()
@@ -64,7 +82,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
     canvas = Canvas()
     width = 200
     canvas.text(width / 2, -26, pattern, "center", size=theme.SIZE + 1, weight="bold")
-    canvas.text(width + 10, -10, "for : against, of carriers", color=theme.MUTED)
+    canvas.text(width + 10, -10, "called for : against, of carriers", color=theme.MUTED)
     heights = [13 * place + 4 for place in range(len(shown))]
     heights[-1] += 5  # sets the pooled row apart
     for y, row in zip(heights, shown, strict=True):
@@ -72,9 +90,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
         canvas.text(
             -6, y, short(row["study"]), "right", weight="bold" if row is pooled else "normal"
         )
-        if pd.isna(row["share"]):
-            counts += "  (not informative)"
-        canvas.text(width + 10, y, counts)
+        canvas.text(width + 10, y, f"{counts}  ({row['status']})")
     known = [(y, row) for y, row in zip(heights, shown, strict=True) if not pd.isna(row["share"])]
     if known:
         *informative, (y, _) = known
@@ -83,7 +99,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
             theme.STRONG,
             1,
         )
-        sizes = np.array([row["supporting"] + row["reverse"] for _, row in informative])
+        sizes = np.array([row["carrying"] for _, row in informative])
         xs = [width * row["share"] for _, row in informative]
         ys = [at for at, _ in informative]
         canvas.axes.scatter(
@@ -97,7 +113,9 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
     )
     for at in (0, 0.5, 1):
         canvas.text(width * at, bottom + 7, f"{at:g}", "center", color=theme.MUTED)
-    canvas.text(width / 2, bottom + 20, "share in this order, with its 95% interval", "center")
+    canvas.text(
+        width / 2, bottom + 20, "estimated share in this order, with its 95% interval", "center"
+    )
     return canvas.finish()
 
 
@@ -106,32 +124,13 @@ def trajectory_map(evidence: Mapping[str, pd.DataFrame]) -> Figure:
     """From each trajectory's table."""
     if not evidence:
         return message("No patient orders two drivers.")
-    colours = [*SHARES, theme.EMPTY]
-    cells = np.array(
-        [
-            [
-                share_shade(a, b) if a + b else len(SHARES)
-                for a, b in table[["supporting", "reverse"]].values
-            ]
-            for table in evidence.values()
-        ]
-    )
+    colours = list(SHADES.values())
+    cells = np.array([list(map(shade_of, table["status"])) for table in evidence.values()])
     canvas = Canvas()
     width = 14 * cells.shape[1]
     bottom = canvas.heatmap(0, 0, width, cells, colours, list(evidence), row=13)
     for row, table in enumerate(evidence.values()):
         canvas.text(width + 6, 13 * row + 6.5, table["status"].iloc[-1], color=theme.MUTED)
     canvas.column_labels(0, bottom, width, next(iter(evidence.values()))["study"].tolist())
-    canvas.legend(
-        canvas.left,
-        -14,
-        {
-            "this order": SHARES[-1],
-            "weakly": SHARES[3],
-            "both": SHARES[2],
-            "weakly the reverse": SHARES[1],
-            "the reverse": SHARES[0],
-            "no order": theme.EMPTY,
-        },
-    )
+    canvas.legend(canvas.left, -14, SHADES)
     return canvas.finish()

@@ -24,6 +24,8 @@ def home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("EVOTRAIL_HOME", str(folder))
         patch.setenv("EVOTRAIL_HEAP", "2g")
+        # These servers are short-lived, so Java's slow optimising compiler would never pay off.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield folder
         evotrail.connect(home=folder).db.stop()
 

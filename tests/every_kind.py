@@ -16,6 +16,7 @@ TABLES = {
     "biopsies": ["edges", "ranking", "poset", "patient-edges"],
     "chained": ["edges", "ranking", "poset"],
     "each": ["edges"],
+    "untouched": ["edges", "fits"],
     "outdated": ["edges", "fits"],
 }
 CLINICAL = """MATCH (p:Patient) OPTIONAL MATCH (p)-[:HAS_SAMPLE]->(s)
@@ -24,6 +25,14 @@ CLINICAL = """MATCH (p:Patient) OPTIONAL MATCH (p)-[:HAS_SAMPLE]->(s)
 SELECTED = """MATCH (r:Run)-[:HAS_FIT]->(f:Fit) WHERE f.rank IS NOT NULL
               RETURN r.name, f.study, f.patient, f.clones, f.parents
               ORDER BY r.name, f.study, f.patient"""
+ADDED_BY_USER = """
+    MATCH (p:Patient {study: 'portal', id: 'M1'}), (q:Patient {study: 'portal', id: 'M2'})
+    CREATE (p)-[:SIBLING_OF {since: 1}]->(q), (:Trial)-[:ENROLLED]->(p)
+    SET p:Reviewed, p.tags = ['a', 'b'], p.seen = date('2020-02-02')
+    WITH p
+    MATCH (p)-[:HAS_SAMPLE]->(s), (p)-[driver:HAS_ALTERATION]->(a {name: 'KRAS'})
+    MATCH (p)-[:HAS_CLONE]->()-[hit:CARRIES]->(a)
+    SET s.stains = ['HE'], driver.checked = true, hit.validated = 'Sanger'"""
 
 
 def write(path, rows):
@@ -81,6 +90,8 @@ def write_inputs(folder):
     ccfs = [[*pair, "Missense_Mutation", rng.choice([0.3, 0.9, 1])] for pair in pairs]
     header = "Tumor_Sample_Barcode Hugo_Symbol Variant_Classification CCF"
     write(folder / "ccfs.maf", [header.split(), *ccfs])
+    header = "Tumor_Sample_Barcode Hugo_Symbol t_alt_count t_ref_count CCF"
+    write(folder / "bare.maf", [header.split(), *([*pair, 40, 60, 1] for pair in pairs)])
     edges = [["G", "KRAS", "NF1"], ["G", "TP53", "NF1"], ["H", "KRAS", "TP53"]]
     write(folder / "graphs.tsv", [["patient", "parent", "child"], *edges])
 
@@ -92,17 +103,19 @@ def loads(folder):
         "portal-again": {"path": folder / "portal"},
         "counts": {"path": folder / "counts.tsv"},
         "ccfs": {"path": folder / "ccfs.maf"},
+        "bare": {"path": folder / "bare.maf"},
         "graphs": {"path": folder / "graphs.tsv"},
     }
 
 
-def run_all(db):
-    quick = {"resamples": 5, "confidence": 5}
-    db.revolver("regions", "portal", "graphs", name="trees", jackknife=5)
+def run_all(db, replace=False):
+    quick = {"resamples": 5, "confidence": 5, "replace": replace, "jobs": 1}
+    db.revolver("regions", "portal", "graphs", name="trees", jackknife=5, replace=replace, jobs=1)
     db.ascetic("regions", name="network", **quick)
     db.ascetic("portal", "counts", "ccfs", "graphs", name="biopsies", genes="all", **quick)
     db.ascetic(from_run="trees", name="chained", **quick)
     db.ascetic("regions", "counts", by="study", name="each", **quick)
+    db.signatures("network", permutations=199)
 
 
 def fill(db, folder):
@@ -112,19 +125,21 @@ def fill(db, folder):
     db.load(folder / "counts.tsv", "dropped")
     db.revolver("dropped", name="outdated")
     db.drop(study="dropped")
+    db.revolver("regions", name="untouched", jackknife=0)
     run_all(db)
-    db.signatures("network", permutations=199)
+    db.query(ADDED_BY_USER, write=True)
 
 
 def answers(db):
     frames = {f"{run} {table}": db.show(run, table) for run in TABLES for table in TABLES[run]}
     frames["studies"] = db.studies()
-    frames["runs"] = db.runs().drop(columns=["input_hashes", "version"])
+    frames["runs"] = db.runs().drop(columns=["input_hashes", "version", "stale"])
     frames["clinical"] = db.query(CLINICAL)
     frames["selected"] = db.query(SELECTED)
     frames["match"] = db.match("portal")
-    frames["trajectory"] = db.trajectory("KRAS > TP53", where="wgd != 7")
-    return {name: json.loads(frame.to_json(orient="split")) for name, frame in frames.items()}
+    found = db.trajectory("KRAS > TP53", studies="regions", where="wgd != 7")
+    frames["trajectory"] = found[["study", "assayed", "carrying", "supporting", "reverse", "p"]]
+    return {name: json.loads(frame.to_json(orient="columns")) for name, frame in frames.items()}
 
 
 if __name__ == "__main__":

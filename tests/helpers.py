@@ -93,7 +93,7 @@ def snapshot(db, without=()):
     """
 
     def text(value):
-        return json.dumps(value, sort_keys=True)
+        return json.dumps(value, sort_keys=True, default=str)
 
     nodes = db.query(
         """MATCH (n:!EvotrailGraph)

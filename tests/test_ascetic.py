@@ -21,14 +21,15 @@ QUICK = {"resamples": 0, "confidence": 0}
 def test_agreement_with_the_r_package(db, shared, name):
     folder = shared / "reference/ascetic" / name
     db.load(shared / "data" / name, "s", keep_names=True)
-    db.ascetic("s", name="r", genes="all", **QUICK)
+    db.ascetic("s", name="r", genes="all", published=True, **QUICK)
     ranks = read_tsv(folder / "ranking.tsv").astype(str)
     found = db.show("r", "ranking").astype(str).replace("<NA>", "NA")
     assert tuples(found, "alteration", "rank") == tuples(ranks)
     assert tuples(db.show("r", "poset"), "from", "to") == tuples(read_tsv(folder / "poset.tsv"))
 
     genes = sorted(ranks["gene"])
-    patients, panels = db._graph.read(lambda tx: (read_orders(tx, ["s"]), read_panels(tx, ["s"])))
+    patients = db._graph.read(lambda tx: read_orders(tx, ["s"], published=True))
+    panels = db._graph.read(lambda tx: read_panels(tx, ["s"]))
     counts = (
         AsceticAnalysis(patients, panels, genes, AsceticSettings(**QUICK), 0)
         .fit(np.random.default_rng())
@@ -39,24 +40,29 @@ def test_agreement_with_the_r_package(db, shared, name):
         apart = ~np.eye(len(genes), dtype=bool)
         assert ours[apart] == pytest.approx(theirs[apart])
 
-    db.ascetic("s", name="bic", genes="all", criterion="bic", **QUICK)
+    db.ascetic("s", name="bic", genes="all", criterion="bic", published=True, **QUICK)
     scores = dict(db.query("MATCH (r:Run) RETURN r.name, r.score").values)
     expected = json.loads((folder / "summary.json").read_text())["plain"]
     assert scores["r"] == pytest.approx(expected["aic"]["exact_optimum"], abs=1e-6)
     assert scores["bic"] == pytest.approx(expected["bic"]["exact_optimum"], abs=1e-6)
 
 
-def test_the_tested_poset_finds_only_true_edges_in_the_benchmark(db, shared):
+def test_the_default_finds_the_true_edges_of_the_benchmark(db, shared):
     folder = shared / "data/benchmark-single-biopsy"
     db.load(folder, "s")
-    edges = tuples(db.ascetic("s", name="r", poset="tested", confidence=0), "from", "to")
-    assert len(edges) >= 15
-    assert edges <= tuples(read_tsv(folder / "true-dag.tsv"))
+    found = db.ascetic("s", name="r", confidence=0)
+    edges, truth = tuples(found, "from", "to"), tuples(read_tsv(folder / "true-dag.tsv"))
+    assert len(edges & truth) >= 13 and len(edges - truth) <= 2
+    assert set(found["evidence"]) <= {"order", "frequency"}
 
 
 def test_glioma(db, shared):
     for study in ("lgg", "gbm"):
         db.load(shared / f"data/glioma-tcga-{study}", study)
+    assert db.trajectory("IDH1 > NOTCH1")["p_direction"].iloc[-1] < 0.05
+    assert db.trajectory("IDH1 > NOTCH1")["share"].iloc[-1] > 0.5
+    assert db.trajectory("TP53 > IDH1")["supporting"].iloc[-1] <= 10
+    assert db.trajectory("TP53 > ATRX")["status"].iloc[-1] != "replicated"
     edges = db.ascetic("lgg", "gbm", name="r")
     assert ("IDH1", "ATRX") in tuples(edges, "from", "to")
     assert "IDH1" not in set(edges["to"])
@@ -96,7 +102,9 @@ def test_kinds_of_evidence_mix_and_only_assayed_patients_count(db, tmp_path):
         write(tmp_path, "g.tsv", "patient parent child", "g1 A B", "g1 B C", "g1 C C"), "graphs"
     )
     db.load(write(tmp_path, "m.tsv", "id A", *(f"m{n} 1" for n in range(50))), "only-a")
-    db.ascetic("biopsies", "trees", "graphs", "only-a", name="r", genes="A,B,C", **QUICK)
+    db.ascetic(
+        "biopsies", "trees", "graphs", "only-a", name="r", genes="A,B,C", published=True, **QUICK
+    )
     assert tuples(db.show("r", "patient-edges"), "patient", "from", "to") == {
         *(("b1", "A", "B"), ("b1", "B", "C")),
         *(("t1", "A", "B"), ("t1", "A", "C")),

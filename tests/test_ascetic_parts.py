@@ -109,7 +109,7 @@ def test_a_biopsys_edges_join_each_level_to_the_next():
     patients = []
     for _ in range(200):
         drawn = [(rng.choice("ABCDEF"), rng.choice([0.2, 0.5, 0.7, 1])) for _ in range(5)]
-        hits = [BiopsyHit(driver, ccf, ccf) for driver, ccf in drawn]
+        hits = [BiopsyHit(driver, ccf) for driver, ccf in drawn]
         patients.append(Orders("s", "p", [], [], "ccf", chain_of_levels(hits), hits))
     found = patient_orders(patients, genes, 0, np.random.default_rng(0))
     for row, patient in enumerate(patients):
@@ -128,24 +128,15 @@ def test_a_biopsys_edges_join_each_level_to_the_next():
         assert pairs == {order for order in patient.relations.orders() if "F" not in order}
 
 
-def test_redrawn_counts_keep_ties_and_the_guard():
+def test_redrawn_counts_keep_a_given_trunk():
     hits = [
-        BiopsyHit("A", 1, 1, in_trunk=True),
-        BiopsyHit("B", 1, 1, in_trunk=True),
-        BiopsyHit("C", 0.4, 0.4, alt=20, ref=80),
-        BiopsyHit("D", 0.38, 0.38, alt=19, ref=81),
+        BiopsyHit("A", 1, in_given_trunk=True),
+        BiopsyHit("B", 1, in_given_trunk=True),
+        BiopsyHit("C", 0.4, alt=20, ref=80),
+        BiopsyHit("D", 0.38, alt=19, ref=81),
     ]
-    patient = Orders(
-        "s",
-        "p",
-        list("ABCD"),
-        [],
-        "reads",
-        chain_of_levels(hits),
-        hits,
-        unordered=[("B", "C"), ("C", "B")],
-    )
+    patient = Orders("s", "p", list("ABCD"), [], "reads", chain_of_levels(hits), hits)
     redrawn = patient_orders([patient], list("ABCD"), 1000, np.random.default_rng(0)).redrawn
     shares = redrawn.toarray().reshape(1000, 4, 4).mean(axis=0)
-    assert shares[0, 1] == shares[1, 0] == shares[1, 2] == 0
+    assert shares[0, 1] == shares[1, 0] == 0
     assert shares[2, 3] == pytest.approx(0.57, abs=0.05)

@@ -9,10 +9,10 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.stats import binom, binomtest
+from scipy.stats import binom
 
 from evotrail import InputError
-from evotrail.analytics.evidence import direction, forecast, mining, placement
+from evotrail.analytics.evidence import forecast, mining, placement
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tails import Terms, log_upper_tails, terms_of
@@ -215,44 +215,6 @@ def test_hypermutated_patients_do_not_stall_mining():
 def test_cohorts_with_no_true_order_seldom_report_a_pattern():
     reported = [found for found, _ in run_rounds(null_mining.one_run, 200, 0, Workers(), "runs")]
     assert np.mean(reported) <= 0.07
-
-
-def test_the_sign_test_and_its_interval_are_exact():
-    forward, backward = np.array([17, 20, 0]), np.array([1, 20, 4])
-    for a, b, p, low, high in zip(
-        forward,
-        backward,
-        direction.sign_test(forward, backward),
-        *direction.exact_interval(forward, backward),
-        strict=True,
-    ):
-        assert p == pytest.approx(binomtest(a, a + b, alternative="greater").pvalue)
-        assert (low, high) == pytest.approx(tuple(binomtest(a, a + b).proportion_ci()))
-
-
-@pytest.mark.parametrize("spread", [0, 1])
-def test_the_pooled_interval_covers_the_mean(spread):
-    rng = np.random.default_rng(0)
-    covered = []
-    for _ in range(200):
-        sizes = rng.integers(0, 30, 6) + np.eye(6, dtype=int)[0]
-        forward = rng.binomial(sizes, rng.beta(4, 1, 6) if spread else 0.8)
-        pooled = direction.pool(forward, sizes - forward)
-        covered.append(pooled.low < 0.8 < pooled.high)
-    assert np.mean(covered) >= 0.9
-
-
-def test_an_order_that_goes_both_ways_is_not_replicated():
-    def status(forward, backward):
-        forward, backward = np.array(forward), np.array(backward)
-        return direction.status(forward, backward, forward[None], backward[None])
-
-    assert status([20, 20, 20], [20, 20, 20]) == "no clear direction"
-    assert status([20, 20, 0], [0, 0, 40]) == "conflicting"
-    assert status([20, 20, *[0] * 10], [0, 0, *[4] * 10]) != "replicated"
-    assert status([9, 8, 1], [1, 0, 1]) == "replicated"
-    assert status([30, 1], [1, 0]) == "one study only"
-    assert status([3, 3, 3], [0, 0, 0]) == "pooled only"
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -58,3 +58,12 @@ def test_an_export_refuses_options_that_it_was_not_built_with(db, files, tmp_pat
         with pytest.raises(InputError, match="--" + name.replace("_", "-").removesuffix("s")):
             db.load(export, "copy", **option)
     assert "stored" in db.load(export, "copy", tree_score="pigeonhole")["detail"][0]
+
+
+def test_a_table_that_renamed_nothing_is_accepted_where_it_was_not_recorded(db, files, tmp_path):
+    db.load(table(tmp_path, *chain("P0", "NEWNAME", "B")), "s", symbols=files[2])
+    forget_symbols(db)
+    db.load(files[1], "s", symbols=files[2], append=True)
+    assert tuples(db.query("MATCH (p)-[:HAS_ORDER]->(o) RETURN o.before, count(p)")) == {
+        ("NEWNAME", 2)
+    }

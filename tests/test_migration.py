@@ -91,7 +91,13 @@ def hashes(db):
 
 
 def assert_whole(released, fresh):
-    assert every_kind.answers(released.db) == released.answers
+    """Runs keep their results. Once the stale ones have run again, it is a fresh graph."""
+    for name, table_now in every_kind.answers(released.db).items():
+        table_then = released.answers[name]
+        assert {column: table_now[column] for column in table_then} == table_then, name
+    runs = released.db.runs()
+    assert runs["run"][~runs["stale"]].tolist() == ["untouched"]
+    every_kind.run_all(released.db, replace=True)
     for migrated, expected in zip(comparable(released.db), fresh.graph, strict=True):
         assert (migrated - expected, expected - migrated) == ({}, {})
 
@@ -101,17 +107,18 @@ def test_every_format_has_its_migration():
 
 
 def test_a_released_graph_is_backed_up_and_opens_whole(released, fresh):
-    (note,) = released.db.studies().attrs["notes"]
+    note, rebuilt, stale = released.db.studies().attrs["notes"]
+    assert "portal" in rebuilt and "regions" not in rebuilt and "trees" in stale
     (backup,) = (released.folder / "backups").iterdir()
     assert str(backup) in note and backup.stat().st_size > 10_000
     assert_whole(released, fresh)
-    assert released.answers["network signatures"]["data"][1:], "it has risk groups to lose"
+    assert released.answers["network signatures"]["group"]["1"], "it has risk groups to lose"
 
     before = snapshot(released.db)
     for study, files in every_kind.loads(released.folder).items():
         summary = released.db.load(study=study, cancer_type="lung", **files)
         assert summary["detail"][0].endswith("unchanged")
-    every_kind.run_all(released.db)  # each is there already, so none needs --replace
+    released.db.revolver("regions", name="untouched", jackknife=0)  # it needs no --replace
     assert snapshot(released.db) == before
 
     refusal = released.run("-c", "import evotrail; evotrail.connect().studies()").stderr
@@ -141,7 +148,7 @@ def test_released_exports_load_as_their_inputs_do(released, fresh, module_db):
         module_db.load(released.folder / f"{study}.export.json", study)
     module_db.match("portal", "portal-again", different=True, patients="M0")
     assert hashes(module_db) == fresh.hashes
-    clinical = json.loads(module_db.query(every_kind.CLINICAL).to_json(orient="split"))
+    clinical = json.loads(module_db.query(every_kind.CLINICAL).to_json(orient="columns"))
     assert clinical == released.answers["clinical"]
 
 

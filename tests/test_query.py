@@ -66,6 +66,15 @@ def test_ctrl_c_ends_the_query_on_the_server(db):
         assert time.monotonic() < deadline
 
 
+def test_ctrl_c_spares_the_transactions_of_other_threads(db):
+    graph = db._graph
+    with graph.transaction("READ") as bystander:
+        with pytest.raises(KeyboardInterrupt), graph.transaction("READ"):
+            raise KeyboardInterrupt
+        assert bystander.run("RETURN 1").single()[0] == 1
+    assert db.query("RETURN 2").iloc[0, 0] == 2
+
+
 def test_parameters_and_json_keep_types_and_precision(db):
     rows = cli_json(
         "query",

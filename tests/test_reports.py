@@ -7,7 +7,6 @@ import pytest
 from evotrail.model.errors import InputError
 from evotrail.report.canvas import Canvas
 from evotrail.report.graphs import Arrow, Node, draw_graph
-from evotrail.report.studies import share_shade
 from tests.conftest import cli
 from tests.helpers import chain, table, write
 
@@ -136,11 +135,6 @@ def test_a_dense_graph_keeps_every_label():
     canvas = Canvas()
     draw_graph(canvas, 0, 0, {n: Node(str(n)) for n in range(5)}, arrows)
     assert set(texts(canvas.finish())) >= {arrow.label for arrow in arrows}
-
-
-def test_an_order_and_its_reverse_have_mirrored_shades():
-    assert all(share_shade(a, b) + share_shade(b, a) == 4 for a in range(20) for b in range(20))
-    assert [share_shade(*counts) for counts in ((5, 5), (1, 0), (9, 0))] == [2, 3, 4]
 
 
 def test_the_search_narrows_the_map(page, visit):

@@ -1,6 +1,7 @@
 """A single biopsy's drivers as levels of CCF, which is how ASCETIC's paper orders them.
 
-The levels form a chain of clones, so a driver is before another when its highest hit is higher.
+A CCF is as given, or copy number × VAF, and is taken as exact. The levels form a chain of clones,
+so a driver is before another when its highest hit is higher.
 """
 
 from typing import NamedTuple
@@ -24,15 +25,13 @@ def highest_levels(patient: Orders) -> dict[str, Level]:
 
 def _level(hit: BiopsyHit, patient: Orders) -> Level:
     depth = hit.alt + hit.ref
-    input_clustered_it = not (hit.in_derived_clone or depth)
-    if hit.in_trunk and (input_clustered_it or patient.source == "reads"):
+    if hit.in_given_trunk:
         return Level(CLONAL)
-    if input_clustered_it:
-        return Level(hit.clone_ccf)
     if not hit.alt:
         return Level(hit.ccf)
+    if patient.source == "reads":
+        return Level(min(1.0, hit.copies * hit.alt / depth), hit.alt, hit.ref, hit.copies)
     if hit.ccf < 1:
         return Level(hit.ccf, hit.alt, hit.ref, hit.ccf * depth / hit.alt)
     # A CCF that was capped at 1 no longer shows its scale.
-    scale = max(hit.copies / (patient.purity or 1.0), depth / hit.alt)
-    return Level(hit.ccf, hit.alt, hit.ref, scale)
+    return Level(hit.ccf, hit.alt, hit.ref, max(hit.copies, depth / hit.alt))

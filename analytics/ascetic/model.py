@@ -1,16 +1,19 @@
 """From patients' orders to a ranking, a poset and a network, with the confidence of each edge."""
 
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import ndtr
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.ascetic.agony import UNRANKED, least_rankings
+from evotrail.analytics.ascetic.directions import ONE_TEST, GeneDirections, nested
 from evotrail.analytics.ascetic.network import Network, best_network
 from evotrail.analytics.ascetic.orders import patient_orders
-from evotrail.analytics.evidence.direction import sign_test
+from evotrail.analytics.evidence.tails import SMALLEST_P
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.model import limits
 from evotrail.model.choices import Poset
@@ -19,7 +22,6 @@ from evotrail.model.errors import require
 from evotrail.model.names import Edge, commonest
 from evotrail.model.runs import PosetEdge, Ranked
 from evotrail.model.settings import AsceticSettings
-from evotrail.model.thresholds import SIGNIFICANT
 
 TOP_GENES = 15
 RAREST_SHARE = 0.01  # for single biopsies
@@ -45,10 +47,6 @@ class OrderCounts(NamedTuple):
         patients = np.maximum(self.assayed, 1)
         return self.u_assayed_for_v / patients - self.both / patients
 
-    @property
-    def sign_test(self) -> Floats:
-        return sign_test(self.earlier, self.earlier.T)
-
 
 class Model(NamedTuple):
     ranks: Ints
@@ -57,13 +55,15 @@ class Model(NamedTuple):
     network: Network
 
 
+def mostly_trees(patients: list[Orders]) -> bool:
+    ordered = [patient for patient in patients if patient.orderable()]
+    return 2 * sum(not patient.is_biopsy for patient in ordered) > len(ordered)
+
+
 def default_genes(patients: list[Orders]) -> list[str]:
     carriers = Counter(name for patient in patients for name in patient.drivers)
-    ordered = [patient for patient in patients if patient.relations.placed]
-    placed = {name for patient in ordered for name in patient.relations.placed}
-    candidates = placed or set(carriers)
-    with_trees = sum(not patient.biopsy_hits for patient in ordered)
-    if 2 * with_trees > len(ordered):
+    candidates = {name for patient in patients for name in patient.orderable()} or set(carriers)
+    if mostly_trees(patients):
         return sorted(name for name in candidates if carriers[name] >= FEWEST_PATIENTS)
     common = {n: carriers[n] for n in candidates if carriers[n] >= RAREST_SHARE * len(patients)}
     return sorted(commonest(common, TOP_GENES))
@@ -92,10 +92,15 @@ class AsceticAnalysis:
         orders = patient_orders(assayed, genes, settings.resamples, rng)
         self._earlier, self._tied, self._has_counts = orders.earlier, orders.tied, orders.has_counts
 
+        self._patients = assayed
         cells = len(genes) ** 2
         self._occurring = np.union1d(orders.edges.indices, orders.redrawn.indices % cells)
         self._edges = self._compact(orders.edges, cells)
         self._redrawn = self._compact(orders.redrawn, cells)
+
+    @cached_property
+    def _directions(self) -> GeneDirections:
+        return GeneDirections(self._patients, self.genes)
 
     def _compact(self, rows: csr_array, cells: int) -> csr_array:
         """Keeps only the columns of edges that occur."""
@@ -110,7 +115,7 @@ class AsceticAnalysis:
         ranks = self._ranks(members, rng)
         carried, assayed = self._matrix.carried[members], self._matrix.assayed[members]
         counts = self._counts(members, carried, assayed)
-        poset = self._allowed(ranks, counts)
+        poset = self._allowed(ranks, counts, members)
         network = best_network(carried, assayed, poset, self.settings.criterion)
         return Model(ranks, counts, poset, network)
 
@@ -124,14 +129,16 @@ class AsceticAnalysis:
             assayed=(known.T @ known).astype(float),
         )
 
-    def _allowed(self, ranks: Ints, counts: OrderCounts) -> Bools:
+    def _allowed(self, ranks: Ints, counts: OrderCounts, members: Bools) -> Bools:
         """The poset, as (parent, child)."""
         rising: Bools = (ranks[:, None] != UNRANKED) & (ranks[:, None] < ranks)
         if self.settings.poset != Poset.TESTED:
             return rising & (counts.model > counts.null)
         by_chance = counts.u_assayed_for_v * counts.u_assayed_for_v.T
         associated = counts.both * counts.assayed > by_chance
-        return rising & associated & (counts.sign_test < SIGNIFICANT)
+        z = self._directions.scores(members)
+        by_frequency = (z > -ONE_TEST) & nested(counts.both, counts.u_assayed_for_v)
+        return rising & associated & (self._directions.favoured(z) | by_frequency)
 
     def confidence_round(self, rng: np.random.Generator) -> Ints:
         return np.flatnonzero(self.fit(rng, SUBSET).network.edges)
@@ -174,7 +181,9 @@ class AsceticAnalysis:
         held = np.bincount(cells, minlength=size**2).reshape(size, -1)
         tied = self._tied.sum(axis=0).reshape(size, -1)
         counts = model.counts
-        p = counts.sign_test
+        z = self._directions.scores(np.ones(len(self._patients), dtype=bool))
+        p, favoured = np.maximum(2 * ndtr(-np.abs(z)), SMALLEST_P), self._directions.favoured(z)
+        otherwise = "frequency" if self.settings.poset == Poset.TESTED else "counts"
         return [
             PosetEdge(
                 self.genes[u],
@@ -185,6 +194,7 @@ class AsceticAnalysis:
                 tied=int(tied[u, v]),
                 carrying=int(counts.both[u, v]),
                 p=float(p[u, v]),
+                evidence="order" if favoured[u, v] else otherwise,
                 confidence=float(held[u, v] / len(rounds)) if rounds else None,
             )
             for u, v in np.argwhere(model.poset).tolist()

@@ -65,25 +65,23 @@ def patient_orders(
     for rows, genes in _alike(patients, column, resamples):
         batch = [patients[row] for row in rows]
         members = np.array([[column[name] for name in placed] for placed in genes])
-        allowed = ~_marked([patient.unordered for patient in batch], genes)
         if batch[0].given_edges is not None:
             before = direct = _marked([patient.given_edges or [] for patient in batch], genes)
             same = np.zeros_like(before)
         elif batch[0].biopsy_hits:
             levels = np.array(list(map(_highest_hits, batch, genes)))
             ccf, alt, ref, _ = levels.transpose(2, 0, 1)
-            before = _higher(ccf) & allowed
+            before = _higher(ccf)
             same = ccf[:, :, None] == ccf[:, None, :]
             direct = _direct(before)
-            # A patient whose mutations are all clonal has nothing to redraw, and no edge.
             drawn = (alt + ref > 0).any(axis=1)
             has_counts[rows] = drawn
             if resamples and drawn.any():
-                again = _higher(_redraw(levels[drawn], resamples, rng)) & allowed[drawn]
+                again = _higher(_redraw(levels[drawn], resamples, rng))
                 redrawn.add(rows[drawn], members[drawn], _direct(again))
         else:
             relations = np.array(list(map(_relations, batch, genes)))
-            before = (relations == BEFORE) & allowed
+            before = relations == BEFORE
             same = relations == SAME
             direct = _direct(before)
         distinct = ~np.eye(members.shape[1], dtype=bool)
@@ -105,7 +103,7 @@ def _alike(
     """Batches of patients with one kind of evidence and equally many of the genes."""
     groups = defaultdict(list)
     for row, patient in enumerate(patients):
-        genes = sorted(name for name in patient.relations.placed if name in column)
+        genes = [name for name in patient.orderable() if name in column]
         if len(genes) > 1:
             kind = (patient.given_edges is None, bool(patient.biopsy_hits))
             groups[len(genes), kind].append((row, genes))

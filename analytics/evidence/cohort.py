@@ -1,49 +1,66 @@
 """Many patients' relations, held for questions about many patterns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from evotrail.analytics.arrays import is_among
 from evotrail.analytics.evidence.placement import Matrices
+from evotrail.analytics.evidence.sources import Sources
 from evotrail.analytics.evidence.tally import Carriers, numbered_units
 from evotrail.model.relations import Order
 from evotrail.model.selection import Related
 
-_NOBODY = (np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64))
+_NOBODY = np.zeros((3, 0), dtype=np.int64)
 
 
 class Cohort:
-    def __init__(self, patients: list[Related], unit_of: dict[str, str]) -> None:
-        """`unit_of` gives each study's unit of replication: itself, or its cancer type."""
+    def __init__(
+        self, patients: list[Related], unit_of: dict[str, str], only: Collection[str] | None = None
+    ) -> None:
+        """`unit_of` gives each study's unit of replication: itself, or its cancer type.
+
+        With `only`, no other driver can be asked about.
+        """
         self.patients = patients
         self.units, number = numbered_units(unit_of)
         self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
         self.matrices = Matrices([patient.relations.matrix for patient in patients])
+        self._readings: list[list[float]] = []
         found = defaultdict(list)
         for row, patient in enumerate(patients):
             places = {name: place for place, name in enumerate(patient.relations.placed)}
+            readings = dict(patient.measured.readings)
             for name in patient.drivers:
-                found[name].append((row, places.get(name, -1)))
-        # For each driver: its carriers' rows, and its place in each one's matrix.
-        self._holders = {name: tuple(np.array(entries).T) for name, entries in found.items()}
+                if only is None or name in only:
+                    reading = len(self._readings) if name in readings else -1
+                    found[name].append((row, places.get(name, -1), reading))
+                    if name in readings:
+                        self._readings.append(readings[name])
+        # For each driver: its carriers' rows, its place in each one's matrix, and its reading.
+        self._holders = {name: np.array(entries).T.copy() for name, entries in found.items()}
+
+    @cached_property
+    def sources(self) -> Sources:
+        measured = [patient.measured for patient in self.patients]
+        order_weights = [patient.order_weights for patient in measured]
+        purity_weights = [patient.purity_weights for patient in measured]
+        return Sources(self.matrices, order_weights, purity_weights, self._readings)
 
     def carriers(self, names: Sequence[str]) -> Carriers:
         holders = [self._holders.get(name, _NOBODY) for name in names]
-        rows = min((held_by for held_by, _ in holders), key=len)
-        for held_by, _ in holders:
-            rows = rows[is_among(rows, held_by)]
-        places = [place[np.searchsorted(held_by, rows)] for held_by, place in holders]
-        return Carriers(
-            self.matrices,
-            rows,
-            np.column_stack(places),
-            self._unit[rows],
-            np.ones(len(rows), bool),
-            self._single[rows],
+        rows = min((held[0] for held in holders), key=len)
+        for held in holders:
+            rows = rows[is_among(rows, held[0])]
+        _, places, readings = np.stack(
+            [held[:, np.searchsorted(held[0], rows)] for held in holders], axis=2
         )
+        counted = np.ones(len(rows), bool)
+        unit, single = self._unit[rows], self._single[rows]
+        return Carriers(self.matrices, rows, places, unit, counted, single, readings)
 
 
 def order_counts(patients: list[Related]) -> Counter[Order]:

@@ -1,121 +1,128 @@
-"""Does an order go one way? Arrays hold each study's forward and backward patients."""
+"""The one test of direction: does A come before B more often than after?
 
+Called orders are biased wherever one direction is easier to see, so the test takes the likelihoods
+of all carriers. Where every carrier's order is certain, it is the exact sign test.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, betaincinv, chdtrc, gammaln
+from scipy.special import bdtr, ndtr, ndtri, xlogy
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
+from evotrail.analytics.evidence.shares import BOTH, NEITHER, ONLY_A, ONLY_B, fit_shares
+from evotrail.analytics.evidence.sources import OrderCarriers, Sources
 from evotrail.analytics.evidence.tails import SMALLEST_P
-from evotrail.model.thresholds import SIGNIFICANT
 
-POOLED_SIGNIFICANT = 0.005  # among many studies, two can pass SIGNIFICANT by chance
-SPREAD_SCALE = 0.5  # of the half-Cauchy prior on the studies' spread, in log odds
-_SPREADS = np.geomspace(0.02, 12, 12)
+CARRIERS_AT_ONCE = 20_000
+_SHARES = np.linspace(0.5, 1, 2_001)
+_ROOT_GAINS = np.sqrt(2 * (xlogy(_SHARES, 2 * _SHARES) + xlogy(1 - _SHARES, 2 - 2 * _SHARES)))
 
 
-class Pooled(NamedTuple):
-    share: float
-    low: float
-    high: float
-    heterogeneity: float | None = None  # I²
-    p_heterogeneity: float | None = None
+class Direction(NamedTuple):
+    """One order's evidence, with an entry for each unit."""
+
+    counts: Floats  # (unit, A first or B first or neither): the carriers estimated to be so
+    z: Floats
+    worth: Floats  # how many surely ordered patients would say as much
+    certain: Bools
+
+    @property
+    def equivalent(self) -> tuple[Floats, Floats]:
+        """The surely ordered patients, each way round, who would give this evidence."""
+        root_gain = np.abs(self.z) / np.sqrt(np.maximum(self.worth, 1e-12))
+        share = 0.5 + np.sign(self.z) * (np.interp(root_gain, _ROOT_GAINS, _SHARES) - 0.5)
+        forward = np.where(self.certain, self.counts[:, 0], self.worth * share)
+        return forward, self.worth - forward
+
+    @property
+    def p(self) -> Floats:
+        """Two-sided."""
+        p = 2 * ndtr(-np.abs(self.z))
+        p[self.certain] = sign_test(*self.counts[self.certain, :2].T)
+        return np.asarray(np.maximum(p, SMALLEST_P))
+
+    def pooled(self, among: Bools | None = None) -> "Direction":
+        """As one unit. With `among`, (result, unit), as one for each of these sets of units."""
+        chosen = np.ones((1, len(self.z))) if among is None else among.astype(float)
+        worth = chosen @ self.worth
+        z = chosen @ (self.z * np.sqrt(self.worth)) / np.sqrt(np.maximum(worth, 1e-12))
+        return Direction(chosen @ self.counts, z, worth, chosen @ ~self.certain == 0)
+
+
+class Tested(NamedTuple):
+    direction: Direction
+    scores: Floats  # each carrier's pull towards A first; 1 if it surely has that order
+
+    def influences(self) -> tuple[Floats, Floats]:
+        """Each carrier's part of the pooled normal score, and of its variance of 1.
+
+        A subset's score is the sum of its parts, over the root of its variance: it needs no refit.
+        """
+        pooled = self.direction.pooled()
+        z = float(-ndtri(pooled.p[0] / 2) * np.sign(pooled.z[0]))
+        parts = self.scores / np.sqrt(max(float(self.scores @ self.scores), 1e-12))
+        return parts + (z - parts.sum()) * parts**2, parts**2
 
 
 def sign_test(forward: Ints | Floats, backward: Ints | Floats) -> Floats:
-    """One-sided and exact."""
-    return np.asarray(
-        np.maximum(bdtr(backward, np.asarray(forward + backward, dtype=int), 0.5), SMALLEST_P)
-    )
+    """Two-sided and exact."""
+    total = np.rint(forward + backward).astype(np.int64)
+    return np.asarray(np.clip(2 * bdtr(np.minimum(forward, backward), total, 0.5), SMALLEST_P, 1))
 
 
-def has_direction(forward: Ints, backward: Ints) -> Bools:
-    """By the two-sided sign test."""
-    return 2 * np.minimum(sign_test(forward, backward), sign_test(backward, forward)) < SIGNIFICANT
+def weigh_orders(sources: Sources, orders: Iterable[OrderCarriers], units: int) -> Iterator[Tested]:
+    """Each order is fitted in each unit apart."""
+    batch: list[OrderCarriers] = []
+    size = 0
+    for carriers in orders:
+        batch.append(carriers)
+        size += len(carriers.rows) + units
+        if size >= CARRIERS_AT_ONCE:
+            yield from _weigh_batch(sources, batch, units)
+            batch, size = [], 0
+    if batch:
+        yield from _weigh_batch(sources, batch, units)
 
 
-def exact_interval(forward: Ints, backward: Ints) -> tuple[Floats, Floats]:
-    """Clopper and Pearson's, at 95%."""
-    low = np.where(forward > 0, betaincinv(np.maximum(forward, 1), backward + 1, 0.025), 0)
-    return low, np.where(backward > 0, betaincinv(forward + 1, np.maximum(backward, 1), 0.975), 1)
+def _weigh_batch(sources: Sources, orders: list[OrderCarriers], units: int) -> list[Tested]:
+    sizes = np.array([len(carriers.rows) for carriers in orders])
+    everyone = OrderCarriers(*map(np.concatenate, zip(*orders, strict=True)))
+    usable = sources.usable(everyone)
+    group = (np.repeat(np.arange(len(orders)), sizes) * units + everyone.unit)[usable]
+    carriers, groups = everyone.of(usable), len(orders) * units
+
+    trees = sources.tree_weights(carriers)
+    with_reads = np.bincount(group, sources.has_reads(carriers), groups) > 0
+    certain = ~with_reads & (np.bincount(group, trees.max(axis=1) < 1, groups) == 0)
+    counts = np.column_stack([np.bincount(group, share, groups) for share in trees.T]).astype(float)
+    scores = trees[:, ONLY_A] - trees[:, ONLY_B]
+    z = (counts[:, ONLY_A] - counts[:, ONLY_B]) / np.sqrt(np.maximum(counts[:, 1:3].sum(axis=1), 1))
+    for fitted in (with_reads, ~with_reads & ~certain):
+        (members,) = fitted[group].nonzero()
+        if not len(members):
+            continue
+        if fitted is with_reads:
+            likelihoods = sources.likelihoods(carriers.of(members))
+        else:
+            likelihoods = trees[members, :, None, None]
+        order = _by_content(likelihoods, group[members])
+        fit = fit_shares(likelihoods[order], np.bincount(group, minlength=groups)[fitted])
+        counts[fitted], z[fitted], scores[members[order]] = fit.counts, fit.z, fit.scores
+
+    # No more than the most that so many patients could say.
+    worth = np.bincount(group, scores**2, groups).astype(float)
+    worth = np.where(certain, worth, np.maximum(worth, (z / _ROOT_GAINS[-1]) ** 2))
+    shown = np.column_stack([counts[:, 1:3], counts[:, BOTH] + counts[:, NEITHER]])
+    all_scores = np.zeros(len(usable))
+    all_scores[usable] = scores
+    by_order = (np.split(field, len(orders)) for field in (shown, z, worth.round(9), certain))
+    directions = map(Direction, *by_order)
+    return list(map(Tested, directions, np.split(all_scores, sizes.cumsum()[:-1])))
 
 
-def pool(forward: Ints, backward: Ints) -> Pooled:
-    """The median and 95% interval of a beta-binomial model's mean, under Jeffreys' prior.
-
-    Two studies with 8 of 10 forward agree, so the share is near 0.8 and I² is 0. With 9 of 10 and
-    1 of 10, each is 4 off the 5 expected: Q = 2 × 4² / (10 × 0.25) = 12.8, and I² = 1 − 1 / Q:
-
-    >>> agreeing = pool(np.array([8, 8]), np.array([2, 2]))
-    >>> round(agreeing.share, 1), agreeing.heterogeneity
-    (0.8, 0)
-    >>> opposed = pool(np.array([9, 1]), np.array([1, 9]))
-    >>> round(opposed.share, 2), round(opposed.heterogeneity, 2)
-    (0.5, 0.92)
-    """
-    informative = forward + backward > 0
-    a, b = forward[informative], backward[informative]
-    overall = float(a.sum() / (a + b).sum())
-    if len(a) == 1:
-        lows, highs = exact_interval(a, b)
-        return Pooled(overall, float(lows[0]), float(highs[0]))
-
-    share, low, high = _posterior_quantiles(a, b)
-    cochran_q = float(
-        ((a - overall * (a + b)) ** 2 / (a + b)).sum() / max(overall * (1 - overall), 1e-12)
-    )
-    freedom = len(a) - 1
-    heterogeneity = max(0, 1 - freedom / cochran_q) if cochran_q else 0
-    return Pooled(share, low, high, heterogeneity, float(chdtrc(freedom, cochran_q)))
-
-
-def _posterior_quantiles(a: Ints, b: Ints) -> list[float]:
-    """The mean's median and 95% bounds, on a grid of angles, where Jeffreys' prior is flat."""
-    concentration = (4 / _SPREADS**2)[:, None, None]
-    prior = np.log(_SPREADS / (1 + (_SPREADS / SPREAD_SCALE) ** 2))
-    normalisers = (gammaln(concentration) - gammaln(concentration + a + b)).sum(axis=2)
-    constant = normalisers + prior[:, None]
-    start, end = 0.0, np.pi / 2
-    for _ in range(2):  # the second pass looks closely where the first found the mass
-        grid = np.linspace(start, end, 61)
-        mean = np.sin((grid[1:] + grid[:-1]) / 2)[:, None] ** 2
-        alpha, beta = mean * concentration, (1 - mean) * concentration
-        fits = (gammaln(alpha + a) + gammaln(beta + b)).sum(axis=2) + constant
-        fits -= len(a) * (gammaln(alpha) + gammaln(beta))[..., 0]
-        mass = np.r_[0, np.exp(fits - fits.max()).sum(axis=0).cumsum()]
-        first, last = np.searchsorted(mass / mass[-1], [1e-4, 1 - 1e-4])
-        start, end = grid[max(0, first - 2)], grid[min(60, last + 1)]
-    angles = np.interp([0.5, 0.025, 0.975], mass / mass[-1], grid)
-    quantiles: list[float] = (np.sin(angles) ** 2).tolist()
-    return quantiles
-
-
-def weakest_without_one(forward: Ints, backward: Ints) -> tuple[int, float]:
-    """The study whose absence weakens the pooled sign test most, and that p-value."""
-    p = sign_test(forward.sum() - forward, backward.sum() - backward)
-    return int(p.argmax()), float(p.max())
-
-
-def status(forward: Ints, backward: Ints, orders_forward: Ints, orders_backward: Ints) -> str:
-    """`orders_*` are (order, study), for each order in the pattern by itself."""
-    if not len(orders_forward):
-        return "no direction"
-    if not (forward + backward).any():
-        return "not informative"
-    agree = (sign_test(orders_forward, orders_backward) < SIGNIFICANT).any(axis=1)
-    oppose = (sign_test(orders_backward, orders_forward) < SIGNIFICANT).any(axis=1)
-    if (agree & oppose).any():
-        return "conflicting"
-    studies = int((sign_test(forward, backward) < SIGNIFICANT).sum())
-    pooled = float(sign_test(forward.sum(), backward.sum()))
-    if (
-        studies > 1
-        and pooled < POOLED_SIGNIFICANT
-        and weakest_without_one(forward, backward)[1] < SIGNIFICANT
-    ):
-        return "replicated"
-    if pooled < SIGNIFICANT:
-        return "one study only" if studies == 1 or np.count_nonzero(forward) == 1 else "pooled only"
-    if oppose.any():
-        return "reversed"
-    return "one study only" if studies == 1 else "no clear direction"
+def _by_content(likelihoods: Floats, group: Ints) -> Ints:
+    """An order of the carriers that is the same however the graph lists them."""
+    rows = likelihoods.reshape(len(likelihoods), -1)
+    return np.lexsort(((rows * np.sqrt(np.arange(2, rows.shape[1] + 2))).sum(axis=1), group))

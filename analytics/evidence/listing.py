@@ -1,18 +1,23 @@
 """The table of a cohort's recurrent patterns."""
 
+from collections.abc import Iterator
+from itertools import combinations, islice
+
 import numpy as np
 import pandas as pd
 
 from evotrail.analytics.evidence.cohort import Cohort
-from evotrail.analytics.evidence.direction import sign_test
+from evotrail.analytics.evidence.direction import Direction, weigh_orders
 from evotrail.analytics.evidence.mining import Miner
 from evotrail.analytics.evidence.significance import adjusted
-from evotrail.analytics.evidence.summary import directions, log_ps_of
+from evotrail.analytics.evidence.sources import OrderCarriers
+from evotrail.analytics.evidence.summary import log_ps_of, pattern_direction, placement_status
 from evotrail.analytics.evidence.tails import p_of
-from evotrail.analytics.evidence.tally import SUPPORTING, tally
+from evotrail.analytics.evidence.tally import REVERSE, SUPPORTING, tally
 from evotrail.analytics.parallel import run_rounds
 from evotrail.model.errors import plural
 from evotrail.model.notes import Notes
+from evotrail.model.patterns import Pattern
 from evotrail.model.thresholds import SIGNIFICANT
 from evotrail.model.workers import Workers
 
@@ -43,20 +48,37 @@ def list_patterns(
             "of larger patterns."
         )
 
+    listed = np.flatnonzero(keep_all | ~(family > SIGNIFICANT)).tolist()
+    directions = _directions(cohort, [patterns[number] for number in listed])
+    pairs = len({frozenset(pair) for found in patterns for pair in combinations(found.names, 2)})
     rows = []
-    for number in np.flatnonzero(keep_all | ~(family > SIGNIFICANT)):
+    for number in listed:
         pattern, log_p = patterns[number], log_ps[number]
         carriers = cohort.carriers(pattern.names)
-        found = tally(pattern, carriers)
-        forward, backward, status = directions(found, carriers, cohort.units)
-        supporting, reverse = forward.sum(), backward.sum()
-        single = int(carriers.single_biopsy[found.outcome == SUPPORTING].sum())
-        p_direction = float(sign_test(supporting, reverse)) if len(found.forward) else np.nan
+        outcome = tally(pattern, carriers)
+        supports = outcome == SUPPORTING
+        supporting, single = int(supports.sum()), int(carriers.single_biopsy[supports].sum())
+        if of_orders := list(islice(directions, len(pattern.orders()))):
+            weakest, status = pattern_direction(of_orders, supporting, pairs)
+            p_direction = float(weakest.pooled().p[0])
+        else:
+            p_direction, status = np.nan, placement_status(pattern, outcome, carriers, pairs)
         if sat_out := miner.sitting_out(carriers.rows, len(pattern.names)):
-            (log_p,) = log_ps_of(pattern, found, carriers, [np.arange(len(carriers.rows))])
-        counts = [len(found.outcome), supporting, reverse, single, supporting - single]
-        tests = [p_of(log_p), family[number], rates[number], p_direction]
-        rows.append(
-            (log_p, str(pattern), *counts, np.count_nonzero(forward), *tests, status, sat_out)
-        )
+            (log_p,) = log_ps_of(pattern, outcome, carriers, [carriers.counted])
+        counts = [len(outcome), supporting, (outcome == REVERSE).sum(), single, supporting - single]
+        seen_in = len(set(carriers.unit[supports].tolist()))
+        tests = [p_of(log_p), family[number], rates[number], p_direction, str(status)]
+        rows.append((log_p, str(pattern), *counts, seen_in, *tests, sat_out))
     return pd.DataFrame([row[1:] for row in sorted(rows)], columns=_COLUMNS)
+
+
+def _directions(cohort: Cohort, patterns: list[Pattern]) -> Iterator[Direction]:
+    """Of each pattern's orders in turn, among the pattern's carriers."""
+
+    def orders() -> Iterator[OrderCarriers]:
+        for pattern in patterns:
+            carriers = cohort.carriers(pattern.names)
+            yield from (OrderCarriers.among(carriers, *order) for order in pattern.orders())
+
+    for tested in weigh_orders(cohort.sources, orders(), len(cohort.units)):
+        yield tested.direction

@@ -40,11 +40,10 @@ class Miner:
     A > B > C holds them in the same patients. Shuffled drivers would show A > B in each patient
     with a chance of 1/2, and the chain with 1/6, so the p-values are 1/8 and 1/36:
 
-    >>> from types import SimpleNamespace
     >>> from evotrail.model.relations import Relations
+    >>> from evotrail.model.selection import Related
     >>> def patient(names, matrix):
-    ...     relations = Relations(list(names), matrix)
-    ...     return SimpleNamespace(study="s", drivers=names, relations=relations, single_biopsy=0)
+    ...     return Related("s", "P", list(names), Relations(list(names), matrix), False, [])
     >>> chain = patient("ABC", "=>><=><<=")
     >>> cohort = Cohort([chain, chain, patient("AB", "=><=")], {"s": "s"})
     >>> patterns, log_ps = Miner(cohort).observed()

@@ -3,16 +3,20 @@
 from collections import Counter
 from functools import cached_property
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from evotrail.analytics.arrays import Ints
 from evotrail.analytics.evidence.placement import Matrices
-from evotrail.analytics.evidence.tally import OUTCOMES, Carriers, Tally, numbered_units, tally
+from evotrail.analytics.evidence.tally import OUTCOMES, Carriers, numbered_units, tally
 from evotrail.model.patterns import Pattern
 from evotrail.model.selection import Assayed, Key, SelectedPeople, StoredCarriers
 from evotrail.model.stored import CarrierHits
+
+if TYPE_CHECKING:
+    from evotrail.analytics.evidence.summary import Summary
 
 
 class Evidence:
@@ -32,6 +36,9 @@ class Evidence:
         counted = np.array([key not in people.elsewhere for key in keys], dtype=bool)
         kept = np.array(list(map(people.holds, keys)), dtype=bool) & (counted | by_study)
         self.keys: list[Key] = list(compress(keys, kept.tolist()))
+        self._stored = stored
+        has_reading = np.array([bool(found) for carrier in stored.readings for found in carrier])
+        numbers = np.where(has_reading, np.arange(len(has_reading)), -1)
         self.carriers = Carriers(
             Matrices(stored.relations),
             np.flatnonzero(kept),
@@ -39,6 +46,7 @@ class Evidence:
             np.array([self._unit_number[study] for study in stored.studies], np.int64)[kept],
             counted[kept],
             np.array(stored.single_biopsy, dtype=bool)[kept],
+            numbers.reshape(-1, len(pattern.names))[kept],
         )
         self._assayed_once = self._by_unit(assayed.for_all - assayed.elsewhere)
         self._assayed = self._by_unit(assayed.for_all) if by_study else self._assayed_once
@@ -48,24 +56,28 @@ class Evidence:
         return np.bincount(list(self._unit_number.values()), counts).astype(np.int64)
 
     @cached_property
-    def _tally(self) -> Tally:
+    def _outcome(self) -> Ints:
         return tally(self.pattern, self.carriers)
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """A row for each unit, then the pooled row."""
-        from evotrail.analytics.evidence.summary import evidence_rows  # SciPy is slow to import
+    def _summary(self) -> "Summary":
+        from evotrail.analytics.evidence.sources import Sources  # SciPy is slow to import
+        from evotrail.analytics.evidence.summary import Summary
 
-        rows = evidence_rows(
-            self.pattern, self._tally, self.carriers, self._units, self._assayed, self._assayed_once
-        )
-        return pd.DataFrame(rows)
+        stored, carriers = self._stored, self.carriers
+        readings = [reading for carrier in stored.readings for reading in carrier]
+        sources = Sources(carriers.matrices, stored.order_weights, stored.purity_weights, readings)
+        return Summary(self.pattern, self._outcome, carriers, sources, self._units)
+
+    def table(self, tests: int = 1) -> pd.DataFrame:
+        """A row for each unit, then the pooled row. Statuses allow for so many `tests`."""
+        return pd.DataFrame(self._summary.rows(self._assayed, self._assayed_once, tests))
 
     def people_by_outcome(self) -> dict[str, list[Key]]:
         """Each person once, under how it stands to the pattern."""
         people = {}
         for number, outcome in enumerate(OUTCOMES):
-            rows = np.flatnonzero((self._tally.outcome == number) & self.carriers.counted)
+            rows = np.flatnonzero((self._outcome == number) & self.carriers.counted)
             if len(rows):
                 people[outcome] = sorted(self.keys[row] for row in rows)
         return people
@@ -78,7 +90,7 @@ class Evidence:
             return dict(zip(self.pattern.names, lists, strict=True))
 
         frame = pd.DataFrame(self.keys, columns=["study", "patient"]).assign(
-            relation=[OUTCOMES[outcome] for outcome in self._tally.outcome],
+            relation=[OUTCOMES[outcome] for outcome in self._outcome],
             single_biopsy=self.carriers.single_biopsy,
             counted=self.carriers.counted,
             clones=pd.Series([by_driver(found.clones) for found in carriers], dtype=object),

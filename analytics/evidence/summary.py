@@ -5,77 +5,134 @@ from typing import Any
 import numpy as np
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
-from evotrail.analytics.evidence import direction
+from evotrail.analytics.evidence import statuses
+from evotrail.analytics.evidence.direction import Direction, weigh_orders
+from evotrail.analytics.evidence.pooling import interval, pool
+from evotrail.analytics.evidence.sources import OrderCarriers, Sources
 from evotrail.analytics.evidence.tails import log_upper_tails, p_of, terms_of
-from evotrail.analytics.evidence.tally import (
-    OUTCOMES,
-    REVERSE,
-    SUPPORTING,
-    UNPLACED,
-    Carriers,
-    Tally,
-    counts_by_unit,
-)
+from evotrail.analytics.evidence.tally import OUTCOMES, REVERSE, SUPPORTING, UNPLACED, Carriers
 from evotrail.model.patterns import Pattern
+from evotrail.model.statuses import MEANINGS, Status
+from evotrail.model.thresholds import SIGNIFICANT
 
 POOLED = "pooled"
+Row = dict[str, Any]
+
+_SHOWN = ("supporting", "reverse", "same_clone", "other_branch", "ordered", "uncertain", "unplaced")
+_SHARES = ("share_first", "share_reverse", "share_neither")
+_ESTIMATES = [*_SHARES, "share", "low", "high", "p", "p_direction", "status"]
+_ESTIMATES += ["heterogeneity", "p_heterogeneity", "p_without_one", "without"]
 
 
-def directions(found: Tally, carriers: Carriers, units: list[str]) -> tuple[Ints, Ints, str]:
-    """Each unit's supporting and reverse people, a person once, and the pattern's status."""
+class Summary:
+    def __init__(
+        self,
+        pattern: Pattern,
+        outcome: Ints,
+        carriers: Carriers,
+        sources: Sources,
+        units: list[str],
+    ) -> None:
+        self._pattern, self._outcome, self._carriers, self._units = (
+            pattern,
+            outcome,
+            carriers,
+            units,
+        )
+        self._members = [carriers.unit == unit for unit in range(len(units))]
+        self._log_ps = log_ps_of(pattern, outcome, carriers, [*self._members, carriers.counted])
+        orders = [OrderCarriers.among(carriers, *order) for order in pattern.orders()]
+        # A unit's row has all of its patients, and the pooled row each person once.
+        if not carriers.counted.all():
+            orders += [order.of(carriers.counted) for order in orders]
+        found = [tested.direction for tested in weigh_orders(sources, orders, len(units))]
+        count = len(pattern.orders())
+        self._of_all, self._of_counted = found[:count], found[len(found) - count :]
 
-    def count(chosen: Bools) -> Ints:
-        return counts_by_unit(chosen & carriers.counted, carriers, units)
+    def rows(self, assayed: Ints, counted: Ints, tests: int) -> list[Row]:
+        """`assayed` are each unit's patients, and `counted` those of them who count when pooled."""
+        rows = [
+            self._row(name, int(assayed[unit]), self._members[unit], self._log_ps[unit])
+            | {"counted_elsewhere": int(assayed[unit] - counted[unit])}
+            for unit, name in enumerate(self._units)
+        ]
+        pooled = self._row(POOLED, int(counted.sum()), self._carriers.counted, self._log_ps[-1])
+        pooled["counted_elsewhere"] = 0
+        if self._of_all:
+            self._add_directions(rows, pooled, tests)
+        else:
+            for row in (row for row in rows if row["p"] is not None):
+                row["status"] = (
+                    Status.SIGNIFICANT if row["p"] * tests < SIGNIFICANT else Status.CHANCE
+                )
+            if pooled["p"] is not None:
+                found = (self._pattern, self._outcome, self._carriers)
+                pooled["status"] = placement_status(*found, tests)
+        for row in (*rows, pooled):
+            row |= {"status": str(row["status"]), "meaning": MEANINGS[row["status"]]}
+        return [*rows, pooled]
 
-    forward, backward = count(found.outcome == SUPPORTING), count(found.outcome == REVERSE)
-    orders_forward = np.array([count(order) for order in found.forward])
-    orders_backward = np.array([count(order) for order in found.backward])
-    return forward, backward, direction.status(forward, backward, orders_forward, orders_backward)
+    def _row(self, name: str, assayed: int, members: Bools, log_p: float) -> Row:
+        counts = _counts(self._outcome[members], self._carriers.single_biopsy[members])
+        row = {"study": name, "assayed": assayed} | counts | dict.fromkeys(_ESTIMATES)
+        if self._of_all:
+            informative = counts["supporting"] + counts["reverse"]
+        else:
+            informative = counts["carrying"] - counts["unplaced"] - counts["uncertain"]
+        return row | {"p": p_of(log_p) if informative else None, "status": Status.NOT_INFORMATIVE}
+
+    def _add_directions(self, rows: list[Row], pooled: Row, tests: int) -> None:
+        estimates = list(map(_estimates, self._of_all))
+        by_order = [statuses.unit_statuses(direction, tests) for direction in self._of_all]
+        weakest = np.argmin([direction.z for direction in self._of_all], axis=0)
+        for unit, row in enumerate(rows):
+            row |= estimates[weakest[unit]][unit]
+            status = statuses.weakest(of_order[unit] for of_order in by_order)
+            row["status"] = _if_shown(status, len(by_order), row["supporting"])
+
+        direction, pooled["status"] = pattern_direction(
+            self._of_counted, pooled["supporting"], tests
+        )
+        pooled |= _estimates(direction.pooled())[0]
+        (informative,) = direction.worth.nonzero()
+        if len(informative) > 1:
+            pooled |= pool(*direction.equivalent)._asdict()
+            rest = direction.pooled(np.arange(len(rows)) != informative[:, None])
+            least = int((rest.z * np.sign(direction.pooled().z)).argmin())
+            pooled["p_without_one"] = float(rest.p[least])
+            pooled["without"] = self._units[informative[least]]
 
 
-def log_ps_of(pattern: Pattern, found: Tally, carriers: Carriers, sets: list[Ints]) -> Floats:
+def pattern_direction(
+    directions: list[Direction], supporting: int, tests: int
+) -> tuple[Direction, Status]:
+    """Of a pattern's orders, the weakest; and the pattern's status."""
+    status = statuses.weakest(statuses.pooled_status(direction, tests) for direction in directions)
+    weakest = min(directions, key=lambda direction: direction.pooled().z[0])
+    return weakest, _if_shown(status, len(directions), supporting)
+
+
+def placement_status(pattern: Pattern, outcome: Ints, carriers: Carriers, tests: int) -> Status:
+    """Of a pattern that holds no order."""
+    counted = carriers.counted
+    by_unit = [counted & (carriers.unit == unit) for unit in np.unique(carriers.unit[counted])]
+    *ps, pooled = np.exp(log_ps_of(pattern, outcome, carriers, [*by_unit, counted]))
+    rest = counted & ~by_unit[int(np.argmin(ps))]
+    (without_strongest,) = np.exp(log_ps_of(pattern, outcome, carriers, [rest]))
+    return statuses.placement_status(np.array(ps), pooled, without_strongest, tests)
+
+
+def log_ps_of(pattern: Pattern, outcome: Ints, carriers: Carriers, sets: list[Bools]) -> Floats:
     """Against random placement, in each set of the carriers."""
     chances = carriers.matrices.chances(pattern.relations, carriers.rows)
-    chances = np.where(found.outcome == UNPLACED, 0, chances)
-    supports = np.array([(found.outcome[members] == SUPPORTING).sum() for members in sets])
+    chances = np.where(outcome == UNPLACED, 0, chances)
+    supports = np.array([(outcome[members] == SUPPORTING).sum() for members in sets])
     return log_upper_tails(terms_of([chances[members] for members in sets]), supports)
 
 
-def evidence_rows(
-    pattern: Pattern,
-    found: Tally,
-    carriers: Carriers,
-    units: list[str],
-    assayed: Ints,
-    counted: Ints,
-) -> list[dict[str, Any]]:
-    """`assayed` are each unit's patients, and `counted` those of them who count when pooled."""
-    sizes = np.bincount(carriers.unit, minlength=len(units))
-    by_unit = np.split(carriers.unit.argsort(kind="stable"), sizes.cumsum()[:-1])
-    sets = [*by_unit, np.flatnonzero(carriers.counted)]
-    log_ps = log_ps_of(pattern, found, carriers, sets)
-    has_order = len(found.forward) > 0
-
-    def row(name: str, patients: int, number: int) -> dict[str, Any]:
-        outcome = found.outcome[sets[number]]
-        counts = _counts(outcome, carriers.single_biopsy[sets[number]])
-        estimates = _estimates(counts, has_order, log_ps[number])
-        return {"study": name, "assayed": patients} | counts | estimates
-
-    rows = [
-        row(name, int(assayed[unit]), unit)
-        | {"counted_elsewhere": int(assayed[unit] - counted[unit])}
-        for unit, name in enumerate(units)
-    ]
-    pooled = row(POOLED, int(counted.sum()), -1) | {"counted_elsewhere": 0}
-    if pooled["p"] is not None:
-        forward, backward, pooled["status"] = directions(found, carriers, units)
-        if has_order:
-            pooled |= direction.pool(forward, backward)._asdict()
-        if has_order and np.count_nonzero(forward + backward) > 1:
-            unit, pooled["p_without_one"] = direction.weakest_without_one(forward, backward)
-            pooled["without"] = units[unit]
-    return [*rows, pooled]
+def _if_shown(status: Status, orders: int, supporting: int) -> Status:
+    """Each order of a longer pattern may hold, and yet no patient show them together."""
+    return statuses.weakest([status, Status.UNCLEAR]) if orders > 1 and not supporting else status
 
 
 def _counts(outcome: Ints, single_biopsy: Bools) -> dict[str, int]:
@@ -89,24 +146,19 @@ def _counts(outcome: Ints, single_biopsy: Bools) -> dict[str, int]:
     return columns
 
 
-def _estimates(counts: dict[str, int], has_order: bool, log_p: float) -> dict[str, Any]:
-    columns: dict[str, Any] = dict.fromkeys(_ESTIMATES)
-    if has_order:
-        informative = counts["supporting"] + counts["reverse"]
-    else:
-        informative = counts["carrying"] - counts["unplaced"] - counts["uncertain"]
-    if not informative:
-        return columns | {"status": "not informative"}
-    columns["p"] = p_of(log_p)
-    if has_order:
-        forward, backward = np.array([counts["supporting"], counts["reverse"]])
-        low, high = direction.exact_interval(forward, backward)
-        columns["share"] = counts["supporting"] / informative
-        columns["low"], columns["high"] = float(low), float(high)
-        columns["p_direction"] = float(direction.sign_test(forward, backward))
-    return columns
-
-
-_SHOWN = ("supporting", "reverse", "same_clone", "other_branch", "ordered", "uncertain", "unplaced")
-_ESTIMATES = ["share", "low", "high", "p", "p_direction", "status"]
-_ESTIMATES += ["heterogeneity", "p_heterogeneity", "p_without_one", "without"]
+def _estimates(direction: Direction) -> list[Row]:
+    """For each unit."""
+    forward, backward = direction.equivalent
+    low, high = interval(forward, backward, direction.certain)
+    rows: list[Row] = []
+    for unit, (counts, p) in enumerate(zip(direction.counts, direction.p, strict=True)):
+        row = (
+            dict(zip(_SHARES, (counts / counts.sum()).tolist(), strict=True))
+            if counts.any()
+            else {}
+        )
+        if direction.worth[unit]:
+            row["share"] = float(forward[unit] / direction.worth[unit])
+            row |= {"low": float(low[unit]), "high": float(high[unit]), "p_direction": float(p)}
+        rows.append(row)
+    return rows

@@ -1,6 +1,5 @@
 """Sorts a pattern's carriers by how their own relations stand to it."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -35,16 +34,11 @@ class Carriers(NamedTuple):
     unit: Ints  # the study or the cancer type
     counted: Bools  # False: the person counts in another study
     single_biopsy: Bools
+    readings: Ints  # (carrier, alteration) among its sources' readings; -1 is none
 
 
-class Tally(NamedTuple):
-    outcome: Ints
-    forward: Bools  # (order of the pattern, carrier)
-    backward: Bools
-
-
-def tally(pattern: Pattern, carriers: Carriers) -> Tally:
-    """Each carrier's outcome, and which way it has each of the pattern's orders.
+def tally(pattern: Pattern, carriers: Carriers) -> Ints:
+    """Each carrier's outcome.
 
     Four carriers are asked for A > B. The first two have one matrix, but the second has A in its
     later place. The third has both in one clone, and the fourth has not placed B:
@@ -53,27 +47,20 @@ def tally(pattern: Pattern, carriers: Carriers) -> Tally:
     >>> matrices = Matrices(["=><=", "=><=", "====", "="])
     >>> places = np.array([[0, 1], [1, 0], [0, 1], [0, -1]])
     >>> everyone = np.ones(4, bool)
-    >>> carriers = Carriers(matrices, np.arange(4), places, np.zeros(4, int), everyone, everyone)
-    >>> [OUTCOMES[outcome] for outcome in tally(parse_pattern("A > B"), carriers).outcome]
+    >>> rows, unit = np.arange(4), np.zeros(4, int)
+    >>> carriers = Carriers(matrices, rows, places, unit, everyone, everyone, places)
+    >>> [OUTCOMES[outcome] for outcome in tally(parse_pattern("A > B"), carriers)]
     ['supporting', 'reverse', 'same_clone', 'unplaced']
     """
     placed = np.asarray((carriers.places >= 0).all(axis=1))
     rows, places = carriers.rows[placed], carriers.places[placed]
     worst = np.full(len(rows), _NO_FAILURE)
-    fixed = pattern.fixed()
-    orders = sum(wanted == BEFORE for _, _, wanted in fixed)
-    forward, backward = np.zeros((2, orders, len(placed)), dtype=bool)
-    order = orders  # the rows are filled from the last
-    for a, b, wanted in fixed:
+    for a, b, wanted in pattern.fixed():
         found = carriers.matrices.relation(rows, places[:, a], places[:, b])
         worst = np.minimum(worst, _failures(wanted)[found])
-        if wanted == BEFORE:
-            order -= 1
-            forward[order, placed] = found == ord(BEFORE)
-            backward[order, placed] = found == ord(AFTER)
     outcome = np.full(len(placed), UNPLACED)
     outcome[placed] = np.where(worst == _NO_FAILURE, SUPPORTING, worst)
-    return Tally(outcome, forward, backward)
+    return outcome
 
 
 @cache
@@ -86,10 +73,6 @@ def _failures(wanted: str) -> Ints:
     if wanted == BEFORE:
         failures[ord(AFTER)] = REVERSE
     return failures
-
-
-def counts_by_unit(chosen: Bools, carriers: Carriers, units: Sequence[str]) -> Ints:
-    return np.bincount(carriers.unit[chosen], minlength=len(units))
 
 
 def numbered_units(unit_of: dict[str, str]) -> tuple[list[str], dict[str, int]]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from evotrail.analytics.evidence import comparison
-from evotrail.analytics.evidence.cohort import order_counts
 from evotrail.cypher import runs
 from evotrail.cypher.people import patients_also_in
 from evotrail.cypher.selection import read_related
@@ -56,12 +55,12 @@ def compare(session: Session, first: str, second: str, where: list[str]) -> pd.D
             f"{first} and {second} are not independent: one holds all of the other's studies.",
         )
         if a.run:
-            orders = order_counts(_unseen(tx, a.run, Filters(b.studies, [], where), notes))
-            return partial(comparison.run_and_cohort, _edges(tx, a.run), orders)
+            unseen = _unseen(tx, a.run, Filters(b.studies, [], where), notes)
+            return partial(comparison.run_and_cohort, _edges(tx, a.run), unseen)
         # Read together, so that a person on both sides counts on one, whichever is first.
         patients = read_related(tx, Filters(a.studies + b.studies, [], where).select(tx, notes))
         cohorts = ([p for p in patients if p.study in side.studies] for side in (a, b))
-        return partial(comparison.two_cohorts, *map(order_counts, cohorts))
+        return partial(comparison.two_cohorts, *cohorts)
 
     return session.read(read)()
 

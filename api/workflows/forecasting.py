@@ -32,7 +32,7 @@ def forecast(
         selection = chosen.select(tx, session.notes)
         others = [
             other
-            for other in read_related(tx, selection)
+            for other in read_related(tx, selection, measured=False)
             if other.relations.placed and (other.study, other.patient) not in same_person
         ]
         return given, others, read_panels(tx, selection.studies)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evotrail.analytics.trees.build import build_trees, drop_small_clones
+from evotrail.cypher.studies import stored_studies
 from evotrail.loaders.clinical.tables import ClinicalTable
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
@@ -19,6 +19,7 @@ from evotrail.model.errors import require
 from evotrail.model.names import require_name
 from evotrail.model.study import Patient, Study, patient_digest, put_in_order, study_digest
 from evotrail.workflows import storing
+from evotrail.workflows.building import build
 from evotrail.workflows.session import Session
 
 
@@ -40,6 +41,7 @@ class LoadRequest:
     max_trees: int | None = None
     min_clone_size: int | None = None
     pass_only: bool = False
+    keep_filtered: bool = False
     keep_names: bool = False
     replace: bool = False
     append: bool = False
@@ -49,6 +51,10 @@ class LoadRequest:
 def load(session: Session, request: LoadRequest) -> pd.DataFrame:
     require_name(request.study, "study id")
     require(not (request.replace and request.append), "Choose one of --replace and --append.")
+    require(
+        not (request.pass_only and request.keep_filtered),
+        "Choose one of --pass-only and --keep-filtered.",
+    )
     require(request.path or request.clinical, "Name a file or a folder to load, or --clinical.")
     options = _reading_options(request)
     stated = _stated_build_options(request, options)
@@ -67,7 +73,10 @@ def load(session: Session, request: LoadRequest) -> pd.DataFrame:
         )
     else:
         study.options = DEFAULTS | stated
-        _build(study)
+    if request.append and not (study.cancer_type or request.dry_run):
+        stored = session.read(stored_studies).get(study.id)
+        study.cancer_type = stored.cancer_type if stored else None  # which calls are from blood
+    build(study)
     put_in_order(study)
     if request.dry_run:
         return _summary(study, "checked, not stored")
@@ -93,6 +102,7 @@ def _reading_options(request: LoadRequest) -> LoadOptions:
         panels=request.panels,
         objects=request.objects,
         pass_only=request.pass_only,
+        keep_filtered=request.keep_filtered,
     )
 
 
@@ -111,6 +121,8 @@ def _stated_build_options(
         stated["keep_names"] = True
     if request.pass_only:
         stated["pass_only"] = True
+    if request.keep_filtered:
+        stated["keep_filtered"] = True
     if request.drivers is not None:
         stated["drivers"] = options.drivers.label()
     if request.symbols is not None:
@@ -129,17 +141,6 @@ def _load_clinical(
     study = Study([Patient(person, "presence") for person in people], id=name)
     study.notes = [note for table in tables for note in table.notes]
     return _summary(study, "clinical data only; checked, not stored")
-
-
-def _build(study: Study) -> None:
-    if any(patient.source in ("reads", "ccf") and not patient.clones for patient in study.patients):
-        from evotrail.analytics.reads.clones import derive_clones  # SciPy is slow to import
-
-        derive_clones(study)
-    min_clone_size = int(study.options["min_clone_size"])
-    if min_clone_size > 1:
-        drop_small_clones(study, min_clone_size)
-    build_trees(study, str(study.options["tree_score"]), int(study.options["max_trees"]))
 
 
 def _summary(study: Study, outcome: str) -> pd.DataFrame:

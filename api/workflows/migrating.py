@@ -10,6 +10,7 @@ from evotrail.cypher import migrating
 from evotrail.cypher.connection import Graph
 from evotrail.cypher.failures import is_refusal_to_write
 from evotrail.cypher.lookup import holds_anything
+from evotrail.cypher.runs import stored_runs
 from evotrail.cypher.studies import stored_studies
 from evotrail.loaders.writing import new_file
 from evotrail.model.address import Address
@@ -17,6 +18,7 @@ from evotrail.model.errors import EvotrailError, ServerError
 from evotrail.model.notes import Notes, log
 from evotrail.model.schema import FORMAT
 from evotrail.server.local import LocalServer
+from evotrail.workflows.building import build
 
 
 def migrate(server: Address | LocalServer, notes: Notes) -> None:
@@ -68,6 +70,10 @@ def _migrate(graph: Graph, notes: Notes) -> None:
     patients = sum(study.patients for study in studies.values())
     with tqdm(total=patients, desc="migration", leave=False, disable=None, delay=0.5) as progress:
         for study in studies:
-            while migrated := graph.write(partial(migrating.migrate_batch, study=study)):
+            next_batch = partial(migrating.migrate_batch, study=study, build=build)
+            while migrated := graph.write(next_batch):
                 progress.update(migrated)
-    graph.write(migrating.finish)
+    if changed := graph.write(migrating.finish):
+        notes.warn(f"The orders of these studies were built again: {', '.join(changed)}.")
+    if stale := [name for name, run in graph.read(stored_runs).items() if run.stale]:
+        notes.warn(f"These runs keep their results, and are stale: {', '.join(stale)}.")

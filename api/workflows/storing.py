@@ -55,7 +55,8 @@ def append(tx: Transaction, study: Study, symbols: Symbols) -> str:
     )
     whole, digests = read_roster(tx, study.id)
     study.cancer_type = study.cancer_type or whole.cancer_type
-    if "symbols" not in whole.options and _needs_table(tx, whole, symbols):
+    if "symbols" not in whole.options:
+        _require_same_names(tx, whole.id, symbols)
         whole.options["symbols"] = symbols.label()
     differing = _differing_options(whole, study)
     require(not differing, f"Study {study.id!r} was loaded with {differing}. Append with the same.")
@@ -127,26 +128,14 @@ def _differing_options(stored: Study, new: Study) -> str:
     )
 
 
-def _needs_table(tx: Transaction, whole: Study, symbols: Symbols) -> bool:
-    """For a study that did not record its --symbols: whether its names show that it had a table.
-    If so, `symbols` must give them too."""
-    spellings = studies.read_spellings(tx, whole.id)
-
-    def unexplained(by: Symbols) -> list[str]:
-        return [
-            f"{written} is {name}"
-            for written, name in sorted(spellings)
-            if Alteration.parse(by.name(written)).gene != Alteration.parse(name).gene
-        ]
-
-    if not unexplained(Symbols(keep_names=bool(whole.options.get("keep_names")))):
-        return False
-    if conflicts := unexplained(symbols):
-        raise InputError(
-            f"Study {whole.id!r} was loaded with a --symbols table, in which {conflicts[0]}. "
-            "Append with the same."
+def _require_same_names(tx: Transaction, study: str, symbols: Symbols) -> None:
+    """For a study that did not record its --symbols: any that give its stored names will do."""
+    for written, name in sorted(studies.read_spellings(tx, study)):
+        require(
+            Alteration.parse(symbols.name(written)).gene == Alteration.parse(name).gene,
+            f"Study {study!r} was loaded with other --symbols, by which {written} is {name}. "
+            "Append with the same.",
         )
-    return True
 
 
 def _add_patients(tx: Transaction, study: Study, whole: Study, digests: dict[str, str]) -> None:

@@ -24,7 +24,7 @@ def weigh_pattern(session: Session, pattern: str, filters: Filters, by: Unit) ->
         return read_evidence(tx, pattern_named(tx, pattern), selection, by, identify=False)
 
     evidence = session.read(read)
-    table = evidence.table.rename(columns={"study": by.replace("-", "_")})
+    table = evidence.table().rename(columns={"study": by.replace("-", "_")})
     if evidence.unsure:
         counts = ", ".join(f"{count:,} of {study}" for study, count in evidence.unsure.items())
         warn_of_unlisted_panels(counts, session.notes)

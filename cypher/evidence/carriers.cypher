@@ -7,4 +7,7 @@ WITH p, hits, p.study AS study WHERE $studies[study]
 RETURN collect(study) AS studies, collect(p.relations) AS relations,
        collect(p.single_biopsy) AS single_biopsy,
        collect([h IN hits | coalesce(h.place, -1)]) AS places,
+       collect(coalesce(p.order_weights, '')) AS order_weights,
+       collect(coalesce(p.purity_weights, '')) AS purity_weights,
+       collect([h IN hits | coalesce(h.reading, [])]) AS readings,
        collect(CASE WHEN $identify OR p.duplicate THEN p.id ELSE '' END) AS patients

@@ -12,6 +12,6 @@ UNWIND $poset AS edge
 MATCH (a:Alteration:Evotrail {name: edge.earlier}), (b:Alteration:Evotrail {name: edge.later})
 USING INDEX SEEK a:Alteration(name) USING INDEX SEEK b:Alteration(name)
 CREATE (a)-[possible:MAY_PRECEDE {run: $run}]->(b)
-SET possible += edge {.patients, .reverse, .tied, .carrying, .p, .confidence}
+SET possible += edge {.patients, .reverse, .tied, .carrying, .p, .evidence, .confidence}
 FOREACH (_ IN CASE WHEN edge.in_network THEN [1] END |
   CREATE (a)-[e:PRECEDES]->(b) SET e = properties(possible))

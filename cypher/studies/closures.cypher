@@ -1,6 +1,6 @@
 // What the methods read of each patient: tree weights, clones with drivers, and their ancestry.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
-WHERE s.id IN $studies
+WHERE s.id IN $studies AND ($patients IS NULL OR $patients[p.id])
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
 WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clones
 RETURN p.study AS study, p.id AS patient,
@@ -12,10 +12,15 @@ RETURN p.study AS study, p.id AS patient,
          RETURN [a.id, b.id]
        } AS twins,
        COLLECT {
-         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.source = 'reads'
+         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.purity_weights IS NOT NULL
          UNWIND h.unordered AS other
          RETURN [a.name, other]
        } AS unordered,
+       CASE WHEN p.purity_weights IS NOT NULL THEN COLLECT {
+         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE h.precedes IS NOT NULL
+         UNWIND range(0, size(h.precedes) - 1) AS i
+         RETURN [a.name, h.precedes[i], h.posteriors[i]]
+       } END AS confirmed,
        [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
        [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | [a.id, b.id, e.trees]] AS ancestry
 ORDER BY study, patient

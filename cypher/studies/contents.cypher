@@ -11,4 +11,4 @@ RETURN properties(p) AS properties,
        COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN [t.score, t.weight] ORDER BY t.rank } AS trees,
        [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_PARENT_OF]->(b) | [a.id, b.id, e.trees]] AS edges,
        [(p)-[:HAS_CLONE]->(a)-[:GIVEN_BEFORE]->(b) | [a.id, b.id]] AS given,
-       [(p)-[e:HAS_ALTERATION]->(a) WHERE e.unordered IS NOT NULL | [a.name, e.unordered]] AS unordered
+       [(p)-[e:HAS_ALTERATION]->(a) | [a.name, properties(e)]] AS drivers

@@ -1,26 +1,30 @@
-// What ASCETIC reads of each patient: its relations, a single biopsy's hits, an order graph's edges.
+// What ASCETIC reads of each patient. As published, a single biopsy is read by its hits.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
-WITH p, p.single_biopsy AND p.source IN ['ccf', 'reads'] AND p.tree_score <> 'given' AS biopsy
+WITH p, p.single_biopsy AND p.source IN ['ccf', 'reads']
+        AND coalesce(p.tree_score, '') <> 'given' AS biopsy
 RETURN p.study AS study, p.id AS patient, p.source AS source, [p.placed, p.relations] AS relations,
        [(p)-[:HAS_ALTERATION]->(a) | a.name] AS drivers,
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
-       [(p)-[:HAS_SAMPLE]->(sample) | sample.purity][0] AS purity,
-       COLLECT {
-         MATCH (p)-[:HAS_CLONE]->(c)-[e:CARRIES]->(a) WHERE biopsy
-         RETURN [a.name, coalesce(e.ccf[0], c.ccf[0]), c.ccf[0], c.trunk, coalesce(c.derived, false),
+       biopsy AS is_biopsy,
+       [coalesce(p.order_weights, ''), coalesce(p.purity_weights, ''), COLLECT {
+         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.purity_weights IS NOT NULL AND h.reading IS NOT NULL
+         RETURN [a.name, h.reading]
+       }] AS measured,
+       CASE WHEN biopsy AND $published THEN COLLECT {
+         MATCH (p)-[:HAS_CLONE]->{0,1}(c)-[e:CARRIES|HAS_UNPLACED]->(a)
+         WITH a, e, c, p.purity_weights IS NOT NULL OR p.tree_score IS NULL AS by_itself
+         // Where the input gave no clones, a hit counts by its own value, placed or not.
+         WHERE type(e) = 'CARRIES' OR (by_itself AND e.driver AND (e.ccf[0] > 0 OR e.alt_reads[0] > 0))
+         RETURN [a.name, coalesce(CASE WHEN by_itself THEN e.ccf[0] ELSE c.ccf[0] END, 0.0),
+                 NOT by_itself AND c.trunk,
                  coalesce(e.alt_reads[0], 0), coalesce(e.ref_reads[0], 0), coalesce(e.copies[0], 2.0)]
-       } AS biopsy_hits,
+       } ELSE [] END AS biopsy_hits,
        CASE p.source WHEN 'graph' THEN COLLECT {
          MATCH (p)-[:HAS_CLONE]->(x)-[:GIVEN_BEFORE]->(y)
          MATCH (x)-[:CARRIES]->(a)
          MATCH (y)-[:CARRIES]->(b)
          RETURN [a.name, b.name]
-       } END AS given_edges,
-       COLLECT {
-         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.source = 'reads'
-         UNWIND h.unordered AS other
-         RETURN [a.name, other]
-       } AS unordered
+       } END AS given_edges
 ORDER BY study, patient

@@ -2,7 +2,7 @@
 CALL () {
   UNWIND $patients AS row
   MATCH (p) WHERE elementId(p) = row.node
-  SET p.placed = row.placed, p.relations = row.matrix
+  SET p += row.properties
   WITH p, row
   MATCH (p)-[h:HAS_ALTERATION]->(a)
   SET h.place = row.places[a.name]

@@ -13,7 +13,6 @@ from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import TableFile, collect, from_header, key_of, read_table
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
-from evotrail.model.clones import gather_clones
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.genome import USUAL_COPIES
 from evotrail.model.study import Patient, Sample, Source, Study, Variant
@@ -86,8 +85,6 @@ def read(files: Files, options: LoadOptions) -> Study:
     study.patients = list(patients.values())
     rescale_ccfs(study, ccfs or counts, faults)
     faults.refuse_if_any()
-    for patient in study.patients:
-        _make_levels(patient)
 
     measured = None
     if binary or ccfs:
@@ -183,18 +180,10 @@ def _read_counts(path: Path, faults: Faults) -> list[Patient]:
         variant = Variant(gene, "", True, ccf=() if ccf is None else (ccf,))
         if alt is not None and ref is not None and alt + ref:
             variant.alt_reads, variant.ref_reads, variant.copies = (alt,), (ref,), (copies,)
+            variant.copies_stated = True
             variant.ccf = variant.ccf or (min(1.0, copies * alt / (alt + ref)),)
         patients.setdefault(name, Patient(name, "ccf", [Sample(name)])).variants.append(variant)
     return list(patients.values())
-
-
-def _make_levels(patient: Patient) -> None:
-    """Alterations of equal CCF form a clone."""
-    levels = sorted({v.ccf for v in patient.variants if any(v.ccf)}, reverse=True)
-    names = {ccf: str(number) for number, ccf in enumerate(levels, 1)}
-    for variant in patient.variants:
-        variant.clone = names.get(variant.ccf)
-    gather_clones(patient, ["1"])
 
 
 FORMAT = Format(

@@ -24,7 +24,6 @@ def read(files: Files, options: LoadOptions) -> Study:
     clinical = files.attached(ClinicalAttachment)
     layout = find_layout(files)
     study = Study([], cancer_type=layout.cancer_type)
-    study.suppressors = frozenset(options.drivers.suppressors)
 
     calls: list[Call] = []
     sequenced: set[str] = set()

@@ -53,11 +53,9 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
         from evotrail.analytics.ascetic.whole import AsceticTask
 
         require(run.name != settings.from_run, "--name must differ from --from-run.")
-        patients = cohorts.read_orders(tx, run.inputs, settings.from_run, among)
+        patients = cohorts.read_orders(tx, run.inputs, settings.from_run, among, settings.published)
         if settings.poset is None:
-            # Clonal ties shrink the published rule's evidence, so a MAF gets the tested one.
-            from_reads = any(patient.source == "reads" for patient in patients)
-            settings = replace(settings, poset=Poset.TESTED if from_reads else Poset.PUBLISHED)
+            settings = replace(settings, poset=_usual_poset(settings, patients))
         genes = _genes(settings.genes, patients)
         return AsceticTask(patients, cohorts.read_panels(tx, run.inputs), genes, settings, run.seed)
 
@@ -148,6 +146,16 @@ def _risk_table(
     if not model.cuts:
         notes.warn(model.no_signature_message())
     return read(tx, run, notes)
+
+
+def _usual_poset(settings: AsceticSettings, patients: list[Orders]) -> Poset:
+    """Most of a biopsy's drivers tie, and the published rule would then reject true edges."""
+    from evotrail.analytics.ascetic.model import mostly_trees
+
+    from_reads = any(patient.measured.purity_weights for patient in patients)
+    if settings.published or (mostly_trees(patients) and not from_reads):
+        return Poset.PUBLISHED
+    return Poset.TESTED
 
 
 def _genes(asked: list[str] | None, patients: list[Orders]) -> list[str]:

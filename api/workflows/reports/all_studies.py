@@ -49,7 +49,9 @@ class AllStudies(Subject):
             warn_of_unlisted_panels(f"in {', '.join(unsure)}", notes)
 
     def figures(self) -> Figures:
-        tables = {str(evidence.pattern): evidence.table for evidence in self.evidence}
+        tables = {
+            str(evidence.pattern): evidence.table(len(self.evidence)) for evidence in self.evidence
+        }
         figures: Figures = {"map": partial(studies.trajectory_map, tables)}
         if tables:
             figures["forest"] = partial(studies.forest, *next(iter(tables.items())))
@@ -59,15 +61,18 @@ class AllStudies(Subject):
         places: dict[Key, int] = {}
         trajectories = []
         for evidence in self.evidence:
-            pattern, table = evidence.pattern, evidence.table
+            pattern, table = evidence.pattern, evidence.table()
             warn_if_sampled(evidence.carriers.matrices, self.notes)
             patients = {
                 outcome: [places.setdefault(key, len(places)) for key in keys]
                 for outcome, keys in evidence.people_by_outcome().items()
             }
+            listed = evidence.table(len(self.evidence))
             forest = studies.forest(str(pattern), table)
             trajectories.append(
-                MapRow(str(pattern), pattern.names, table, forest, _cypher(pattern), patients)
+                MapRow(
+                    str(pattern), pattern.names, table, listed, forest, _cypher(pattern), patients
+                )
             )
         listing = self.listing
         provenance = {

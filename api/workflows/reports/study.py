@@ -118,9 +118,7 @@ class OneStudy(Subject):
             "content": f"SHA-256 {study.hash}",
             "load options": study.options,
         } | written_by()
-        text = (
-            f"{self.loading} An order holds in more than half of a patient's trees' weight.".strip()
-        )
+        text = f"{self.loading} An order holds in most of a patient's trees' weight.".strip()
         return Page(f"Study {study.study}", study.cancer_type or "", sections, provenance, text)
 
 

@@ -1,0 +1,5 @@
+// Patients whose content a migration leaves as it was.
+UNWIND $patients AS row
+MATCH (p) WHERE elementId(p) = row.node
+SET p += row.properties
+REMOVE p._format
