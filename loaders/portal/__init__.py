@@ -28,7 +28,7 @@ def read(files: Files, options: LoadOptions) -> Study:
     calls: list[Call] = []
     sequenced: set[str] = set()
     for path in layout.tables[kinds.MAF]:
-        found, samples = read_maf(path, study, options.pass_only)
+        found, samples = read_maf(path, study, options)
         calls += found
         sequenced |= samples
     study.note("mutation rows", count=len(calls) + sum(study.left_out.values()))

@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from evotrail.loaders.genes import alteration_name
+from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.portal.calls import Call
+from evotrail.loaders.portal.filters import RowFilter
 from evotrail.loaders.table import Table, TableFile, read_table
 from evotrail.loaders.text import HEAD_BYTES
 from evotrail.loaders.values import ccf_divisor, count, fraction, is_missing
@@ -37,25 +39,23 @@ OPTIONAL = PLACE | {
 _NOT_SOMATIC = ("germline", "none", "loh", "wildtype")
 
 
-def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set[str]]:
+def read_maf(path: Path, study: Study, options: LoadOptions) -> tuple[list[Call], set[str]]:
     """The calls, and the samples that the file shows were sequenced."""
     table, listed = _table_and_listed_samples(path)
     faults = Faults()
     calls = []
-    flagged = 0
+    row_filter = RowFilter(study, options)
     for row in table.rows(*REQUIRED, *OPTIONAL):
         line, gene, sample, chromosome, start, effect, reference, allele1, allele2 = row[:9]
-        protein, alt, ref, depth, ccf, status, passed, patient = row[9:]
-        failed = passed.upper() not in ("PASS", "", ".", "NA")
+        protein, alt, ref, depth, ccf, status, flags, patient = row[9:]
         if status.lower() in _NOT_SOMATIC:
             study.leave_out(f"Mutation_Status is {status.lower()}", f"row {line}")
-        elif failed and pass_only:
-            study.leave_out("FILTER is not PASS", f"row {line}")
+        elif reason := row_filter.reason_to_leave_out(flags):
+            study.leave_out(reason, f"row {line}")
         elif gene in ("", ".", "Unknown"):
             study.leave_out("no gene", f"row {line}")
         else:
-            if failed:
-                flagged += 1
+            row_filter.count_as_kept(flags)
             protein = "" if is_missing(protein) else protein
             try:
                 if not sample:
@@ -87,7 +87,7 @@ def read_maf(path: Path, study: Study, pass_only: bool) -> tuple[list[Call], set
         c._replace(sample=f"{c.patient}_{c.sample}") if c.sample in reused else c for c in calls
     ]
     sampled = {f"{p}_{s}" if s in reused else s for _, s, p in table.rows("sample", "patient")}
-    study.note("rows kept although FILTER is not PASS", "--pass-only leaves them out", flagged)
+    row_filter.report()
     return calls, {*sampled, *listed} - {""}
 
 
