@@ -13,6 +13,7 @@ FORMAT_MODULES = [
     "evotrail.loaders.formats.pyclone",
     "evotrail.loaders.formats.compass",
     "evotrail.loaders.formats.scite",
+    "evotrail.loaders.formats.genotypes",
     "evotrail.loaders.formats.treemhn",
     "evotrail.loaders.formats.recap",
     "evotrail.loaders.formats.mastro",

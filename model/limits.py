@@ -3,6 +3,7 @@
 FILE_BYTES = 2_000_000_000  # after decompression
 NAME_LENGTH = 500
 SAMPLES_PER_PATIENT = 500
+GENOTYPES_PER_PATIENT = 5_000  # samples that each count the cells of one genotype
 CLONES_PER_PATIENT = 500
 DRIVERS_PER_PATIENT = 1_000
 TREES_PER_PATIENT = 10_000

@@ -71,8 +71,12 @@ def _name_faults(patient: Patient, alterations: set[str]) -> Iterator[str]:
 def _size_faults(patient: Patient) -> Iterator[str]:
     with_drivers = {variant.clone for variant in patient.variants if variant.driver}
     closure_work = len(patient.trees) * len(with_drivers) * len(patient.clones)
+    genotypes = [sample.cells for sample in patient.samples if sample.cells is not None]
+    if genotypes and (min(genotypes) < 0 or not any(genotypes)):
+        yield "its counts of cells must be from 0 up, and not all 0"
     for what, count, limit in (
-        ("samples", len(patient.samples), limits.SAMPLES_PER_PATIENT),
+        ("samples", len(patient.samples) - len(genotypes), limits.SAMPLES_PER_PATIENT),
+        ("genotypes", len(genotypes), limits.GENOTYPES_PER_PATIENT),
         ("clones", len(patient.clones), limits.CLONES_PER_PATIENT),
         ("drivers", len(patient.drivers()), limits.DRIVERS_PER_PATIENT),
         ("trees", len(patient.trees), limits.TREES_PER_PATIENT),

@@ -1,5 +1,6 @@
 """One patient: the clone tree, CCFs by sample, the other candidate trees, and a run's orders."""
 
+from collections import Counter
 from collections.abc import Hashable
 from textwrap import fill
 
@@ -18,6 +19,8 @@ from evotrail.report.revolver import driver_graph
 
 ALTERNATIVES = 4
 DRIVERS_SHOWN = 9  # of a clone
+GENOTYPES_SHOWN = 19  # more 0/1 samples than this are grouped by genotype
+VARIANTS_SHOWN = 40  # beside the genotypes
 GAP = 36
 _SHADES = [theme.UNKNOWN, *(to_hex(colormaps["Blues"](0.05 + n / 22)) for n in range(21))]
 
@@ -44,7 +47,9 @@ def figure(patient: Patient, rank: int = 1, edges: pd.DataFrame | None = None) -
         arrows = [Arrow(place[a], place[b]) for a, b in patient.given_order]
     draw_graph(canvas, 0, canvas.title(0, 0, title), nodes, arrows)
 
-    if any(clone.ccf for clone in patient.clones):
+    if _has_genotypes(patient):
+        _genotypes(canvas, canvas.right + GAP, patient)
+    elif any(clone.ccf for clone in patient.clones):
         _ccfs(canvas, canvas.right + GAP, patient)
     if edges is not None and len(edges):
         drivers, ends = driver_graph(edges)
@@ -131,6 +136,43 @@ def _ccfs(canvas: Canvas, x: float, patient: Patient) -> None:
         ink = "white" if value > 0.55 else theme.INK
         canvas.text(x + 26 * column + 13, y + 13 * row + 7, text, "center", size=6.5, color=ink)
     canvas.column_labels(x, bottom, width, [sample.id for sample in patient.samples])
+
+
+def _has_genotypes(patient: Patient) -> bool:
+    if patient.source != "binary" or not any(variant.ccf for variant in patient.variants):
+        return False
+    counted = any(sample.cells is not None for sample in patient.samples)
+    return counted or len(patient.samples) > GENOTYPES_SHOWN
+
+
+def _genotypes(canvas: Canvas, x: float, patient: Patient) -> None:
+    """The calls themselves, so that the reader can see what dropout the tree assumes."""
+    place = {clone.id: position for position, clone in enumerate(patient.clones)}
+    variants = sorted(
+        (variant for variant in patient.variants if variant.ccf),
+        key=lambda v: (not v.driver, place.get(v.clone or "", len(place)), v.alteration),
+    )[:VARIANTS_SHOWN]
+    counts: Counter[tuple[float | None, ...]] = Counter()
+    genotypes = zip(*(variant.ccf for variant in variants), strict=True)
+    for sample, genotype in zip(patient.samples, genotypes, strict=True):
+        counts[genotype] += 1 if sample.cells is None else sample.cells
+    shown = (+counts).most_common(GENOTYPES_SHOWN)
+
+    unit = "samples" if patient.samples[0].cells is None else "cells"
+    y = canvas.title(x, 0, f"Genotypes of {counts.total():,} {unit} (dark: called)")
+    labels = [
+        short(f"{v.alteration} {v.protein.removeprefix('p.')}".strip())
+        + (f" (clone {short(v.clone)})" if v.clone else " (unplaced)")
+        for v in variants
+    ]
+    calls = np.array([genotype for genotype, _ in shown], dtype=float).T
+    shades = np.where(np.isnan(calls), 0, np.where(calls > 0, len(_SHADES) - 1, 1))
+    left, width = x + max(map(width_of, labels)) + 4, 14 * len(shown)
+    bottom = canvas.heatmap(left, y, width, shades, _SHADES, labels, row=13)
+    canvas.column_labels(left, bottom, width, [f"{count:,}" for _, count in shown])
+    canvas.text(left - 4, bottom + 10, unit, "right", color=theme.MUTED)
+    if rest := counts.total() - sum(count for _, count in shown):
+        canvas.text(left, bottom + 38, f"{rest:,} have rarer genotypes", color=theme.MUTED)
 
 
 def _alternatives(canvas: Canvas, patient: Patient, rank: int) -> None:

@@ -81,6 +81,11 @@ def read_counts(folder):
     write(folder, "x.tsv", header, "P1 KRAS 70 30 3", "P1 TP53 60 40 2")
 
 
+def cell_genotypes(folder):
+    rows = [f"P1 TP53.p.R213.;KRAS.p.G12D {row}" for row in ("0_0 9", "0_1 80", "1_1 40", "1_2 3")]
+    write(folder, "clones.tsv", "sample variants genotype cells", *rows)
+
+
 def r_data_frame(folder):
     rdata.write_rda(
         folder / "x.rda", {"cohort": read_tsv(table(folder, *chain("P1", "KRAS", "TP53")))}
@@ -93,7 +98,7 @@ def r_ccf_matrix(folder):
 
 
 WRITERS = [pyclone, phyclone, conipher, scite_newick, scite_graphviz, compass, treemhn, recap]
-WRITERS += [user_trees, ccf_matrix, read_counts, r_data_frame, r_ccf_matrix]
+WRITERS += [user_trees, ccf_matrix, read_counts, cell_genotypes, r_data_frame, r_ccf_matrix]
 
 
 @pytest.mark.parametrize("writer", WRITERS)

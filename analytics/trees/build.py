@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from evotrail.analytics.arrays import Floats
 from evotrail.analytics.trees import scores
+from evotrail.analytics.trees.cells import KEPT_WEIGHT, build_from_cells, is_single_cell
 from evotrail.analytics.trees.noise import ccf_noise, widened
 from evotrail.analytics.trees.search import Found, Scoring, best_trees
 from evotrail.model import limits
@@ -19,7 +21,6 @@ from evotrail.model.sum_rule import CLEAR_EXCESS, slack_of
 
 BINARY_SCORE = "mutual-information"
 FALLBACK_SCORE = "least-violation"
-KEPT_WEIGHT = 0.99  # of likelihood scores
 _SCORES: dict[str, Callable[[Floats], Scoring]] = {
     TreeScore.PIGEONHOLE: scores.pigeonhole,
     BINARY_SCORE: scores.mutual_information,
@@ -40,13 +41,21 @@ def build_trees(study: Study, tree_score: str, max_trees: int) -> None:
         1 <= max_trees <= limits.TREES_PER_PATIENT,
         f"The number of trees to keep must be from 1 to {limits.TREES_PER_PATIENT:,}.",
     )
-    alike = defaultdict(list)
+    alike, with_cells = defaultdict(list), []
     for patient in study.patients:
-        if patient.clones and not patient.trees and patient.source != "graph":
+        if patient.trees or patient.source == "graph":
+            continue
+        if is_single_cell(patient, ccf_score):
+            with_cells.append(patient)
+        elif patient.clones:
             task = _task_of(patient)
             score = BINARY_SCORE if patient.source == "binary" else ccf_score
             incomplete = any(None in ccf for ccf in task.ccf)  # these need a slower search
             alike[score, len(task.order), len(patient.samples), incomplete].append(task)
+    if with_cells:
+        with threadpool_limits(1):  # the matrices are too small to share out
+            for patient in with_cells:
+                build_from_cells(study, patient, max_trees)
     for (score, clones, samples, _), tasks in alike.items():
         keep = max(1, min(max_trees, limits.CLOSURE_STEPS // clones**2))
         batch_size = max(1, _EDGES_AT_ONCE // (clones * clones * samples))
@@ -58,8 +67,12 @@ def build_trees(study: Study, tree_score: str, max_trees: int) -> None:
 
 def drop_small_clones(study: Study, minimum_size: int) -> None:
     """The variants of a removed clone stay in the study, unplaced."""
+    tree_score = str(study.options.get("tree_score", TreeScore.LIKELIHOOD))
     for patient in study.patients:
         if patient.trees or patient.source == "graph":
+            continue
+        if is_single_cell(patient, tree_score):
+            study.note("patients with single cells, to which --min-clone-size does not apply")
             continue
         sizes = Counter(variant.clone for variant in patient.variants)
         small = {c.id for c in patient.clones if sizes[c.id] < minimum_size and not c.trunk}

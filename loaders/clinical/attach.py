@@ -73,6 +73,7 @@ def attach_clinical(study: Study, tables: list[ClinicalTable]) -> dict[str, set[
 
 def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample | None, Row]]:
     patients = {patient.id: patient for patient in study.patients}
+    by_folded_id = {name.casefold(): patient for name, patient in patients.items()}
     owners = defaultdict(list)
     for patient in study.patients:
         for sample in patient.samples:
@@ -85,6 +86,8 @@ def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample |
     for row in table.rows:
         named = [patients[name] for name in by_patient.get(row.patient or row.sample, [])]
         samples = by_sample.get(row.sample or row.patient, [])
+        if not named and not samples and row.sample.casefold() in by_folded_id:
+            named = [by_folded_id[row.sample.casefold()]]  # the study names patients by sample
         by_samples = {owner.id: owner for sample in samples for owner in owners[sample]}
         for patient in named or by_samples.values():
             names = {s.casefold() for s in samples}

@@ -14,12 +14,14 @@ from evotrail.model.study import Clinical, SummaryRow
 
 PATIENT_HEADINGS = ["PATIENT_ID", "patient", "bcr_patient_barcode", "patient identifier"]
 PATIENT_HEADINGS += ["case_id", "case_submitter_id", "subject_id", "subject", "id"]
+PATIENT_HEADINGS += ["Subject ID for dbGaP"]
 SAMPLE_HEADINGS = [
     "SAMPLE_ID",
     "Tumor_Sample_Barcode",
     "sample",
     "sample name",
     "sample identifier",
+    "Sample ID for dbGaP",
 ]
 MOSTLY = 0.9  # a column with this share of numbers is numeric, and its other cells stay text
 
