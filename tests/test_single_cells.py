@@ -145,13 +145,14 @@ def test_two_variants(tmp_path, cells, relation):
     assert (patient.tree_score, patient.proven) == ("cell-likelihood", True)
 
 
-@pytest.mark.parametrize("layout", ["command", "counted", "columns"])
+@pytest.mark.parametrize("layout", ["command", "counted", "cut off", "columns"])
 def test_dropout_makes_few_false_relations(tmp_path, layout):
     if layout == "command":
         cohort = single_cells.from_the_command(tmp_path, 40, noise=0.01, seed=0)
     else:
-        assay = Assay(3000) if layout == "counted" else Assay(25, counted=False)
-        cohort = single_cells.from_an_assay(tmp_path, 40, assay, seed=0)
+        assays = {"counted": Assay(1000), "cut off": Assay(3000, least_cells=10)}
+        assay = assays.get(layout, Assay(25, counted=False))
+        cohort = single_cells.from_an_assay(tmp_path, 30, assay, seed=0)
     shares = single_cells.measure(*cohort)
     assert shares["branched"] <= 0.05
     assert shares["reversed"] <= 0.03

@@ -42,6 +42,7 @@ class Assay:
 ASSAYS = {
     "3,000 cells, counted": Assay(3000),
     "300 cells, counted": Assay(300),
+    "3,000 cells, genotypes of 10 cells or more": Assay(3000, least_cells=10),
     "3,000 cells, 5% doublets, genotypes of 10 cells or more": Assay(
         3000, doublets=0.05, least_cells=10
     ),

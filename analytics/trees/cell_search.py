@@ -22,6 +22,7 @@ VALUES_AT_ONCE = 500_000  # bounds memory, and the work between two looks at the
 ROUGH_STEPS = 4  # of EM, to choose the histories that are fitted in full
 FITTED_IN_FULL = 12
 STARTS = 12
+VARIANTS_AT_START = 2_000  # rarer ones start in no cell
 USUAL_DROPOUT = 0.1  # expected until the patient's is known
 EXPECTED_DROPOUT_BOUNDS = (0.05, 0.4)
 MARGIN = 5.0  # the neighbours of a tree this far below the best log score are not tried
@@ -146,14 +147,14 @@ def _starts(cells: Cells) -> list[History]:
     In some starts it shares that one's clone, if it is in most of its cells too. In some, the
     rarest variants are in no cell.
     """
-    weighted = cells.called.T * cells.counts
-    both = weighted @ cells.called
-    shows = both / np.maximum(both + weighted @ cells.uncalled, 1)  # of the row's cells, the column
-    variants = len(both)
-    most = min(variants, limits.CLONES_PER_PATIENT)
+    variants = cells.called.shape[1]
+    most = min(variants, VARIANTS_AT_START)
+    weighted = cells.called.T[:most] * cells.counts
+    both, alone = weighted @ cells.called[:, :most], weighted @ cells.uncalled[:, :most]
+    shows = both / np.maximum(both + alone, 1)  # the share of the row's cells that show the column
     cuts = set(np.linspace(most, 1, STARTS).round().astype(int).tolist())
     starts = []
-    for enough_to_share in (0.7, np.inf):
+    for enough_to_share in (np.inf, 0.7):
         history = [0] * variants
         for variant in range(most):
             (above,) = (shows[variant, :variant] > 0.5).nonzero()
@@ -161,7 +162,7 @@ def _starts(cells: Cells) -> list[History]:
             history[variant] = parent | 1 << variant
             if parent and shows[above[-1], variant] >= enough_to_share:
                 history = list(merged(tuple(history), history[variant]))
-            if variant + 1 in cuts:
+            if variant + 1 in cuts and len(set(history)) <= limits.CLONES_PER_PATIENT:
                 starts.append(tuple(history))
     return starts[::-1]
 

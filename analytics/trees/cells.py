@@ -3,8 +3,9 @@
 import numpy as np
 
 from evotrail.analytics.arrays import Floats
+from evotrail.analytics.trees.cell_cutoff import with_rare_genotypes
 from evotrail.analytics.trees.cell_moves import History, parents_in
-from evotrail.analytics.trees.cell_search import Likeliest, likeliest
+from evotrail.analytics.trees.cell_search import USUAL_DROPOUT, Likeliest, likeliest
 from evotrail.model import limits
 from evotrail.model.choices import TreeScore
 from evotrail.model.clones import clones_of
@@ -35,13 +36,16 @@ def build_from_cells(study: Study, patient: Patient, max_trees: int) -> None:
     variants = sorted((v for v in patient.variants if v.ccf), key=commonest_first)
     if not variants:
         return
-    calls = np.nan_to_num(np.array([v.ccf for v in variants], dtype=float).T, nan=-1)
-    genotypes, place = np.unique(calls, axis=0, return_inverse=True)
+    calls = np.array(list(map(_calls, variants))).T
+    calls, counts = with_rare_genotypes(calls, counts, USUAL_DROPOUT)
+    genotypes, place = np.unique(np.minimum(calls, 1), axis=0, return_inverse=True)
+    # A cell loses the mutant allele about as often as the other, which shows as homozygous.
+    homozygous = counts @ (calls == 2)
     found = likeliest(
         (genotypes == 1).astype(float),
         (genotypes == 0).astype(float),
         np.bincount(place.ravel(), counts).astype(float),
-        np.array([_lost_allele(variant, counts) for variant in variants]),
+        homozygous / np.maximum(counts @ (calls > 0) + homozygous, 1),
         max_trees,
     )
     founders = _set_clones(patient, variants, found.histories[0])
@@ -55,10 +59,11 @@ def build_from_cells(study: Study, patient: Patient, max_trees: int) -> None:
 
     rates = f"dropout {found.dropout:.0%}, false calls {found.false_calls:.1%}"
     study.note("patients whose trees were scored as single cells", f"{patient.id}: {rates}")
+    reason = "false calls explain their cells" if found.proven else "the search was cut short"
     for variant in variants:
         if variant.clone is None:
-            topic = "variants unplaced, as false calls explain their cells"
-            study.note(topic, f"{patient.id}: {variant.variant or variant.alteration}")
+            name = f"{variant.alteration} {variant.protein}".strip()
+            study.note(f"variants unplaced, as {reason}", f"{patient.id}: {name}")
     if founders and not any(clone.trunk for clone in patient.clones):
         study.note("patients with no trunk, whose top clones are separate roots", patient.id)
     if not found.proven:
@@ -67,13 +72,12 @@ def build_from_cells(study: Study, patient: Patient, max_trees: int) -> None:
         study.note("patients with more trees than were kept", f"{patient.id}: {keep} of {wanted}")
 
 
-def _lost_allele(variant: Variant, counts: Floats) -> float:
-    """A cell loses the mutant allele about as often as the other, which shows as homozygous."""
-    if not variant.copies:
-        return 0.0
-    homozygous = counts[np.array(variant.copies) == 1].sum()
-    shown = counts[[call == 1 for call in variant.ccf]].sum()
-    return float(homozygous / max(shown + homozygous, 1))
+def _calls(variant: Variant) -> Floats:
+    """By sample: -1 missing, 0 not called, 1 called, and 2 called with only one allele seen."""
+    calls = np.nan_to_num(np.array(variant.ccf, dtype=float), nan=-1)
+    if variant.copies:
+        calls[(calls == 1) & (np.array(variant.copies) == 1)] = 2
+    return np.asarray(calls)
 
 
 def _set_clones(patient: Patient, variants: list[Variant], history: History) -> list[int]:

@@ -19,7 +19,7 @@ from evotrail.model.study import Patient, Sample, Study, Variant
 PATIENT = ["patient", "patient_id"]
 SAMPLE = ["sample", "sample_id"]
 REQUIRED = {
-    "id": [*PATIENT, *SAMPLE],
+    "id": [*SAMPLE, *PATIENT],
     "variants": ["variants"],
     "genotype": ["genotype"],
     "cells": ["cells", "n_cells", "cell_count", "count"],
