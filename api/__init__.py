@@ -11,8 +11,9 @@ from pathlib import Path
 
 from evotrail.connection import Connection
 from evotrail.model.errors import EvotrailError, InputError, QueryError, ServerError
+from evotrail.model.version import VERSION
 
-__version__ = "0.2.0"
+__version__ = VERSION
 __all__ = ["Connection", "EvotrailError", "InputError", "QueryError", "ServerError", "connect"]
 
 

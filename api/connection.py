@@ -128,7 +128,7 @@ class Connection:
             ccf: A table of a MAF's CCFs.
             trees: A table of your own scored trees.
             objects: What to read of an R file.
-            tree_score: For CCFs: "likelihood" (the default), or the paper's "pigeonhole".
+            tree_score: For CCFs and cells: "likelihood" (the default), or the paper's "pigeonhole".
             max_trees: Candidate trees kept for each patient; 100 by default.
             min_clone_size: Remove the clones with fewer variants; 1 by default.
             pass_only: Leave out the rows of a MAF that fail their FILTER.

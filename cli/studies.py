@@ -41,7 +41,8 @@ def load(
         list[str] | None, Option("--object", help="What to read of an R file. Repeatable.")
     ] = None,
     tree_score: Annotated[
-        str | None, Option(help="For CCFs: likelihood (the default), or the paper's pigeonhole.")
+        str | None,
+        Option(help="For CCFs and cells: likelihood (the default), or the paper's pigeonhole."),
     ] = None,
     max_trees: Annotated[
         int | None, Option(help="Candidate trees kept for each patient. By default 100.")

@@ -58,7 +58,8 @@ def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -
         patients.append(msgspec.convert(documents[row["patient"]], Patient))
     stored = find_study(tx, study)
     build(Study(patients, cancer_type=stored.cancer_type, options=json.loads(stored.options)))
-    unchanged, changed = {}, {}
+    unchanged: dict[str, Patient] = {}
+    changed: dict[str, Patient] = {}
     for row, patient in zip(waiting, patients, strict=True):
         put_patient_in_order(patient)
         (unchanged if patient_digest(patient) == row["hash"] else changed)[row["node"]] = patient

@@ -68,9 +68,21 @@ def _unbuild_from_reads(patient: Document) -> None:
         sample["purity"] = sample["estimated_purity"] = None
 
 
+def _unbuild_from_cells(patient: Document) -> None:
+    """Removes the trees that took single cells' 0/1 calls at face value."""
+    if patient.get("tree_score") == "mutual-information" and len(patient["samples"]) >= 20:
+        for name in ("trees", "tree_score", "proven"):
+            patient.pop(name, None)
+
+
+def _unbuild_unsupported_orders(patient: Document) -> None:
+    _unbuild_from_reads(patient)
+    _unbuild_from_cells(patient)
+
+
 MIGRATIONS = [
     Migration(2, _give_copies_one_meaning),
-    Migration(3, _unbuild_from_reads, changes_runs=True),
+    Migration(3, _unbuild_unsupported_orders, changes_runs=True),
 ]
 
 

@@ -33,6 +33,10 @@ _TREES = {
     "mutual-information": (
         "Trees from 0/1 data were scored by mutual information (Caravagna et al. 2018)."
     ),
+    "cell-likelihood": (
+        "Trees from single cells were scored by a likelihood with each patient's own rates of"
+        " dropout and false calls."
+    ),
     "least-violation": "Where CCFs fitted no tree, the least-violating trees were kept.",
     "given": "Trees that came with the input were taken as given.",
 }

@@ -92,6 +92,13 @@ def write_inputs(folder):
     write(folder / "ccfs.maf", [header.split(), *ccfs])
     header = "Tumor_Sample_Barcode Hugo_Symbol t_alt_count t_ref_count CCF"
     write(folder / "bare.maf", [header.split(), *([*pair, 40, 60, 1] for pair in pairs)])
+    calls = {"DNMT3A": "1" * 22 + "00", "NPM1": "0" + "1" * 11 + "0" * 12, "FLT3": "11" + "0" * 22}
+    cells = [
+        ["L", gene, ";".join(f"c{n}:{call}" for n, call in enumerate(row)), gene, "TRUE", False]
+        for gene, row in calls.items()
+    ]
+    header = "patientID variantID CCF cluster is.driver is.clonal"
+    write(folder / "cells.tsv", [header.split(), *cells])
     edges = [["G", "KRAS", "NF1"], ["G", "TP53", "NF1"], ["H", "KRAS", "TP53"]]
     write(folder / "graphs.tsv", [["patient", "parent", "child"], *edges])
 
@@ -104,6 +111,7 @@ def loads(folder):
         "counts": {"path": folder / "counts.tsv"},
         "ccfs": {"path": folder / "ccfs.maf"},
         "bare": {"path": folder / "bare.maf"},
+        "cells": {"path": folder / "cells.tsv"},
         "graphs": {"path": folder / "graphs.tsv"},
     }
 
@@ -127,7 +135,6 @@ def fill(db, folder):
     db.drop(study="dropped")
     db.revolver("regions", name="untouched", jackknife=0)
     run_all(db)
-    db.query(ADDED_BY_USER, write=True)
 
 
 def answers(db):
@@ -149,4 +156,5 @@ if __name__ == "__main__":
         (out / "answers.json").write_text(json.dumps(answers(connection)))
         for name in loads(out):
             connection.export(study=name, out=out / f"{name}.export.json")
+        connection.query(ADDED_BY_USER, write=True)
         connection.db.backup(out / "backup.dump")

@@ -59,7 +59,7 @@ def test_where_the_carriers_went(graph):
         [2, 1, 0, 0, 0, 0, 0, 1],
         [29, 20, 15, 1, 1, 1, 1, 1],
     ]
-    assert found.loc["y", ["p", "p_direction"]].tolist() == pytest.approx([0.5**7] * 2)
+    assert found.loc["y", ["p", "p_direction"]].tolist() == pytest.approx([0.5**7, 0.5**6])
     assert found.loc["z", "status"] == "not informative" and found.loc["z"].isna()["p"]
     pooled = found.loc["pooled"]
     assert (pooled["status"], pooled["without"], pooled["supporting_multi"]) == (
@@ -134,10 +134,13 @@ def test_mining_agrees_with_trajectory(graph):
     )
     for row in mined.itertuples():
         pooled = graph.trajectory(row.pattern).iloc[-1]
-        assert (row.carrying, row.supporting, row.status) == tuple(
-            pooled[["carrying", "supporting", "status"]]
-        )
+        assert (row.carrying, row.supporting) == tuple(pooled[["carrying", "supporting"]])
         assert row.p == pytest.approx(pooled["p"])
+        if ">" in row.pattern:
+            assert row.p_direction == pytest.approx(pooled["p_direction"])
+        # The listing also corrects for its number of pairs.
+        assert row.status in (pooled["status"], "no clear direction", "no more than chance")
+    assert mined.set_index("pattern").loc["A > B", "status"] == "replicated"
 
 
 def test_a_patient_past_the_work_limit_still_counts_in_p(db, tmp_path):

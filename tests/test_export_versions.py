@@ -44,7 +44,7 @@ def test_an_older_export_is_migrated(tmp_path):
     study = read(written(tmp_path))
     patient = study.patients[0]
     assert (patient.variants[0].copies, patient.variants[0].unassayed_in) == ((2, 2), ("T",))
-    assert patient.clones[0].derived
+    assert (patient.clones, patient.trees) == ([], [])  # the load builds them again
     assert patient.samples[0].clinical == {"clinical_clinical__format": "frozen"}
     assert patient.clinical == {"clinical__format": 3}
     assert "_format is clinical_clinical__format" in [row.detail for row in study.notes]

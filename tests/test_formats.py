@@ -47,6 +47,11 @@ def scite_graphviz(folder):
     text(folder, "P1_ml0.gv", f"digraph G {{\nnode [color=pink];\n{edges}}}\n")
 
 
+def scite_labelled(folder):
+    labels = '0[label="TP53:p.R175H"];\n1[label="KRAS:p.G12D"];\n2[label="Root"];\n'
+    text(folder, "P1_map0.gv", f"digraph g{{\nnode [color=pink];\n{labels}2 -> 1;\n1 -> 0;\n}}\n")
+
+
 def compass(folder):
     nodes = [
         {"name": "Node 1", "parent": "Node 2", "SNV": ["TP53 p.R175H"]},
@@ -73,12 +78,12 @@ def user_trees(folder):
 
 
 def ccf_matrix(folder):
-    write(folder, "x.tsv", "~ KRAS TP53 NF1", "P1 0.9 0.6 0", "P2 0 0 0")
+    write(folder, "x.tsv", "~ KRAS TP53 NF1", "P1 0.9 0.15 0", "P2 0 0 0")
 
 
 def read_counts(folder):
     header = "SAMPLE_ID GENE_ID REF_COUNT ALT_COUNT COPY_NUMBER"
-    write(folder, "x.tsv", header, "P1 KRAS 70 30 3", "P1 TP53 60 40 2")
+    write(folder, "x.tsv", header, "P1 KRAS 700 300 3", "P1 TP53 880 120 2")
 
 
 def cell_genotypes(folder):
@@ -94,10 +99,11 @@ def r_data_frame(folder):
 
 
 def r_ccf_matrix(folder):
-    rdata.write_rds(folder / "x.rds", pd.DataFrame({"id": ["P1"], "KRAS": [0.9], "TP53": [0.6]}))
+    rdata.write_rds(folder / "x.rds", pd.DataFrame({"id": ["P1"], "KRAS": [0.9], "TP53": [0.15]}))
 
 
 WRITERS = [pyclone, phyclone, conipher, scite_newick, scite_graphviz, compass, treemhn, recap]
+WRITERS += [scite_labelled]
 WRITERS += [user_trees, ccf_matrix, read_counts, cell_genotypes, r_data_frame, r_ccf_matrix]
 
 

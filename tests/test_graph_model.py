@@ -51,6 +51,8 @@ def stored(module_db, tmp_path_factory):
     write(folder / "hits", "data_clinical_sample.txt", "SAMPLE_ID GENE_PANEL", "a WES", "b SMALL")
     write(folder / "hits", "data_gene_panel_SMALL.txt", "stable_id: SMALL", "gene_list: KRAS")
     db.load(folder / "hits", "hits")
+    counted = ["sample variants genotype cells", "P KRAS.p.G12D 0 9", "P KRAS.p.G12D 1 80"]
+    db.load(write(folder, "genotypes.tsv", *counted), "genotypes")
     found = db.query(
         """MATCH (n) UNWIND labels(n) AS name RETURN DISTINCT name, keys(n) AS properties
            UNION MATCH ()-[e]->() RETURN DISTINCT type(e) AS name, keys(e) AS properties"""

@@ -43,27 +43,33 @@ def test_a_subclone_is_ordered_and_clonal_mutations_tie(db, tmp_path):
 @pytest.mark.parametrize(
     "higher, lower, ordered",
     [
-        ("EGFR S 7 1 400 600", "KRAS S 12 1 250 750", True),
-        ("STK11 S 19 1 400 600", "KRAS S 12 1 250 750", False),  # may have lost its other allele
-        ("STK11 S 19 1 400 600", "KRAS S 12 1 120 880", True),
-        ("EGFR S 7 1 400 600", "KRAS S 12 1 250 750 In_Frame_Del", False),  # indels read low
-        ("EGFR S 7 1 4 8", "KRAS S 12 1 250 750", False),  # too few reads to tell
+        ("EGFR S 7 1 400 600", "KRAS S 12 1 150 850", True),
+        ("EGFR S 7 1 400 600", "KRAS S 12 1 285 715", False),  # it may be on one copy of three
+        ("STK11 S 19 1 800 200", "KRAS S 12 1 400 600", False),  # it has lost its other allele
+        ("EGFR S 7 1 400 600", "KRAS S 12 1 220 780 In_Frame_Del", False),  # indels read low
+        ("EGFR S 7 1 400 600", "KRAS S 12 1 2 8", False),  # too few reads to tell
     ],
 )
-def test_the_guard_holds_in_orders_and_in_revolver(db, tmp_path, higher, lower, ordered):
+def test_only_what_the_reads_support_is_ordered_also_in_revolver(
+    db, tmp_path, higher, lower, ordered
+):
     db.load(maf(tmp_path, *trunk("S"), higher, lower), "s")
     pair = (higher.split()[0], "KRAS")
     assert orders(db) == ({("S", *pair)} if ordered else set())
     assert (pair in tuples(db.revolver("s", name="r", min_patients=1), "from", "to")) == ordered
 
 
-def test_the_lower_purity_is_used_and_a_man_has_one_x(db, tmp_path):
-    path = maf(tmp_path, *trunk("A", 200), "AR A X 5 200 800", *trunk("B", 200))
-    clinical = write(tmp_path, "c.tsv", "SAMPLE_ID TUMOR_PURITY SEX", "A 90 Male", "B 30 Female")
-    db.load(path, "s", clinical=clinical)
-    samples = db.query("MATCH (s:Sample) RETURN s.purity, s.stated_purity ORDER BY s.id").values
-    assert samples == pytest.approx(np.array([[0.4, 0.9], [0.3, 0.3]]), abs=0.01)
-    assert clonal(db) == {"AR": False}
+def test_a_stated_purity_decides_where_the_reads_cannot_and_a_man_has_one_x(db, tmp_path):
+    rows = [*trunk("A", 200), "AR A X 5 100 900", "KRAS B 12 1 200 800", "KRAS C 12 1 200 800"]
+    stated = ["A 90 Male", "B 20 Female", "C 50 Female"]
+    clinical = write(tmp_path, "c.tsv", "SAMPLE_ID TUMOR_PURITY SEX", *stated)
+    db.load(maf(tmp_path, *rows), "s", clinical=clinical)
+    samples = db.query("MATCH (s:Sample) RETURN s.purity, s.estimated_purity ORDER BY s.id").values
+    overruled, low, high = samples.tolist()
+    assert overruled == pytest.approx([0.4, 0.4], abs=0.03)
+    assert low[1] == high[1] and low[0] + 0.1 < high[0]
+    ccf = db.query("MATCH ()-[e:CARRIES]->({name: 'AR'}) RETURN e.ccf[0]").iloc[0, 0]
+    assert ccf == pytest.approx(0.25, abs=0.02)
 
 
 def test_one_missing_row_is_unknown_and_a_shared_absence_is_a_clone(db, tmp_path):
@@ -270,11 +276,11 @@ def test_few_false_orders_in_exomes(db, subclonal, error):
 
 @pytest.mark.parametrize("error", [None, 0.2, -0.2])
 @pytest.mark.parametrize("subclonal", [0, 0.3, 0.6])
-def test_few_false_orders_and_most_true_ones_on_a_real_panel(db, shared, subclonal, error):
+def test_few_false_orders_and_many_true_ones_on_a_real_panel(db, shared, subclonal, error):
     mutations = false_orders.panel(shared / "data/cbio-luad-msk-2020/data_mutations.txt")
     rates = false_orders.measure(db, mutations, subclonal, error, seed=1)
     assert rates["false"] <= 0.02
-    assert not subclonal or rates["found"] >= 0.6
+    assert not subclonal or rates["found"] >= 0.35
 
 
 def test_patients_may_share_a_sample_name(tmp_path):

@@ -78,6 +78,7 @@ def released(tmp_path_factory):
 def fresh(released, module_db):
     """The same inputs, loaded and analysed by the present code."""
     every_kind.fill(module_db, released.folder)
+    module_db.query(every_kind.ADDED_BY_USER, write=True)
     return SimpleNamespace(graph=comparable(module_db), hashes=hashes(module_db))
 
 

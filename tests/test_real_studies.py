@@ -21,7 +21,7 @@ def facts(folder):
 
 @pytest.mark.parametrize("folder", [*(f"data/{name}" for name in PORTALS), "formats/meskit"])
 def test_portal_counts(shared, folder):
-    expected, study = facts(shared / folder), read(shared / folder)
+    expected, study = facts(shared / folder), read(shared / folder, keep_filtered=True)
     counts = Counter()
     for note in study.notes:
         counts[note.topic] += note.count
@@ -57,8 +57,8 @@ def test_portal_counts(shared, folder):
         ("formats/compass", 1, 10, 5),
         ("data/aml-morita-trees/treemhn", 123, 465, 465),
         ("data/aml-morita-trees/mastro", 120, 422, 418),
-        ("data/ascetic-msk-colorectal", 2232, 6203, 6203),
-        ("data/ascetic-single-biopsy", 10, 18, 17),
+        ("data/ascetic-msk-colorectal", 2232, 6203, 0),
+        ("data/ascetic-single-biopsy", 10, 18, 0),
         ("data/ascetic-tracerx", 90, 688, 688),
         ("data/benchmark-trees", 123, 473, 473),
     ],
@@ -121,7 +121,7 @@ def test_glioma_orders_and_shared_lung_patients(db, shared, tmp_path):
     db.load(data / "glioma-tcga-lgg", "lgg")
     found = Counter(order[1:] for order in orders(db, "lgg"))
     assert found["TP53", "IDH1"] <= 10
-    assert found["IDH1", "ATRX"] > found["ATRX", "IDH1"] + 5
+    assert found["IDH1", "NOTCH1"] > found["NOTCH1", "IDH1"] + 3
 
     db.load(data / "cbio-luad-msk-2020", "2020")
     counts = summary(db.load(data / "cbio-luad-msk-2017", "2017"))

@@ -66,11 +66,13 @@ def measure(
 
     with TemporaryDirectory() as folder:
         maf.to_csv(Path(folder, "simulated.maf"), sep="\t", index=False)
+        clinical = []
         if purity_error is not None:
             stated = np.clip(purities + purity_error, 0.05, 1)
             table = pd.DataFrame({"SAMPLE_ID": samples, "PURITY": stated})
-            table.to_csv(Path(folder, "clinical.tsv"), sep="\t", index=False)
-        db.load(folder, "false-orders", replace=True)
+            clinical = [Path(folder, "clinical.tsv")]
+            table.to_csv(clinical[0], sep="\t", index=False)
+        db.load(Path(folder, "simulated.maf"), "false-orders", clinical=clinical, replace=True)
 
     in_trunk = dict(zip(map(tuple, maf[COLUMNS[:2]].values), maf["trunk"], strict=True))
     trunk_pairs, true_orders = [], []

@@ -3,6 +3,7 @@
 python -m validation.real_orders DATA_FOLDER
 """
 
+import shutil
 import sys
 from collections import Counter
 from itertools import combinations
@@ -79,10 +80,11 @@ def shuffled_pairs(calls: pd.DataFrame, seed: int) -> pd.DataFrame:
 def load_leukaemias(db: Connection, data: Path, folder: Path) -> list[str]:
     """Morita's trees, and those of the two centres whose patients are others."""
     db.load(data / "aml-morita-trees/treemhn", "morita", cancer_type="aml")
-    edges = pd.read_csv(data / "aml-schwede-trees/edges.tsv", sep="\t")
     for centre in ("MSK", "Stanford"):
-        edges[edges["site"] == centre].to_csv(folder / "edges.tsv", sep="\t", index=False)
-        db.load(folder / "edges.tsv", centre.lower(), cancer_type="aml")
+        (folder / centre).mkdir()
+        for tree in (data / "aml-schwede-trees/gv").glob(f"{centre}_*"):
+            shutil.copy(tree, folder / centre)
+        db.load(folder / centre, centre.lower(), cancer_type="aml")
     return ["morita", "msk", "stanford"]
 
 

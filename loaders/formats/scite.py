@@ -1,7 +1,7 @@
 """SCITE's mutation trees, as Graphviz or as Newick with the gene names beside it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
@@ -52,15 +52,22 @@ def read(files: Files, options: LoadOptions) -> Study:
 
 def _graphviz(path: Path) -> Parents:
     # Cells, if attached, follow a second line of node styles.
-    mutations = re.split(r"(?m)^\s*node \[", read_text(path))[:2]
-    edges = re.findall(r'"?([^\s";]+)"?\s*->\s*"?([^\s";]+)', "".join(mutations))
+    mutations = "".join(re.split(r"(?m)^\s*node \[", read_text(path))[:2])
+    edges = re.findall(r'"?([^\s";]+)"?\s*->\s*"?([^\s";]+)', mutations)
     if not edges:
         raise ValueError("it holds no edge")
-    parents = parents_of(edges)
+    names = _distinct(dict(re.findall(r'(\w+)\s*\[label="([^"]+)"', mutations)))
+    parents = parents_of([(names.get(a, a), names.get(b, b)) for a, b in edges])
     roots = {node for node, parent in parents.items() if parent is None}
     return {
         n: None if parent in roots else parent for n, parent in parents.items() if n not in roots
     }
+
+
+def _distinct(names: dict[str, str]) -> dict[str, str]:
+    """By node. Two hits may share a name."""
+    uses = Counter(names.values())
+    return {node: f"{name} #{node}" if uses[name] > 1 else name for node, name in names.items()}
 
 
 def _names_file(path: Path, files: Files) -> Path | None:
@@ -72,9 +79,7 @@ def _numbered(path: Path, files: Files) -> Parents:
     if listing is None:
         raise ValueError("its nodes are numbers, and no .geneNames file is beside it")
     names = [name for _, name in numbered_lines(listing)]
-    labels = {
-        str(n): f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)
-    }
+    labels = _distinct({str(number): name for number, name in enumerate(names, 1)})
     parents = read_newick(path)
     if parents.keys() != labels.keys():
         raise ValueError(

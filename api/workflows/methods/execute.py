@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import msgspec
 import pandas as pd
 
-from evotrail import __version__
 from evotrail.cypher import runs
 from evotrail.cypher.people import shared_people
 from evotrail.cypher.studies import input_hashes, stored_studies, study_named
@@ -17,6 +16,7 @@ from evotrail.model.errors import require
 from evotrail.model.names import require_name
 from evotrail.model.notes import log
 from evotrail.model.runs import Run
+from evotrail.model.version import VERSION
 from evotrail.model.workers import Workers
 from evotrail.workflows.filters import units_of
 from evotrail.workflows.methods.in_parts import IN_PARTS
@@ -129,7 +129,7 @@ def _plan(tx: Transaction, request: RunRequest) -> Run:
         method=method.name,
         parameters=parameters,
         seed=request.seed,
-        version=__version__,
+        version=VERSION,
         inputs=inputs,
         shared_people=shared_people(tx, inputs),
         defaults=msgspec.to_builtins(method.settings()),

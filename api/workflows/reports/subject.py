@@ -6,12 +6,12 @@ from datetime import date
 
 from matplotlib.figure import Figure
 
-from evotrail import __version__
 from evotrail.cypher.contents import read_patient
 from evotrail.cypher.lookup import find_patient
 from evotrail.cypher.reports import read_sources
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.study import Patient
+from evotrail.model.version import VERSION
 from evotrail.report import methods
 from evotrail.report.page import Page
 
@@ -27,7 +27,7 @@ class Subject(ABC):
 
 
 def written_by() -> dict[str, str]:
-    return {"report written": f"{date.today()}, by evotrail {__version__}"}
+    return {"report written": f"{date.today()}, by evotrail {VERSION}"}
 
 
 def loading_methods(tx: Transaction, studies: Collection[str]) -> str:
