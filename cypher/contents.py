@@ -101,7 +101,11 @@ def _content(row: Row) -> Document:
                 found.get("precedes", ()), found.get("posteriors", ()), strict=True
             )
         ],
-        "readings": {name: found["reading"] for name, found in drivers if "reading" in found},
+        "readings": {
+            name: list(map(float, found["reading"].split()))
+            for name, found in drivers
+            if "reading" in found
+        },
         "purity_weights": row["properties"].get("purity_weights", ""),
         "tree_score": row["properties"].get("tree_score", ""),
         "proven": row["properties"]["trees_proven"],

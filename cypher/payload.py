@@ -8,6 +8,7 @@ from msgspec import structs
 
 from evotrail.model.alterations import Alteration
 from evotrail.model.people import fingerprint
+from evotrail.model.readings import reading_as_text
 from evotrail.model.relations import Closure, order_weights, relate
 from evotrail.model.study import (
     GERMLINE_PARENT,
@@ -38,12 +39,14 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
     place = {clone.id: position for position, clone in enumerate(patient.clones)}
 
     def driver(name: str) -> dict[str, Any]:
-        return _driver(driver_hits[name], trunk, patient) | {
-            "unordered": unordered.get(name),
-            "reading": patient.readings.get(name),
-            "precedes": [later for later, _ in confirmed[name]] or None,
-            "posteriors": [posterior for _, posterior in confirmed[name]] or None,
-        }
+        properties = _driver(driver_hits[name], trunk, patient)
+        if name in unordered:
+            properties["unordered"] = unordered[name]
+        if name in patient.readings:
+            properties["reading"] = reading_as_text(patient.readings[name])
+        if name in confirmed:
+            properties["precedes"], properties["posteriors"] = zip(*confirmed[name], strict=True)
+        return properties
 
     return {
         "properties": patient.clinical

@@ -4,11 +4,14 @@ A driver's reading is four numbers for each measured sample: variant reads, dept
 copy number (0 if there is none) and its `Traits`. A supplied CCF is given as reads too.
 """
 
+from collections.abc import Iterable
 from enum import IntFlag
 
 from msgspec import Struct
 
 READING_FIELDS = 4
+MOST_COPIES = 12
+WEIGHT_LETTERS = 256  # of `purity_weights`, for each sample
 
 
 class Traits(IntFlag):
@@ -28,4 +31,13 @@ class Measured(Struct, array_like=True, gc=False):
 
     order_weights: str = ""  # see `order_weights` in relations.py
     purity_weights: str = ""  # see `analytics/reads/likelihood.py`
-    readings: list[tuple[str, list[float]]] = []  # by driver
+    readings: list[tuple[str, str]] = []  # by driver, as text
+
+
+def reading_as_text(numbers: Iterable[float]) -> str:
+    """Neo4j is many times slower to read a list between long texts than to read one more text.
+
+    >>> reading_as_text([8.333, 100.0, 0, 1])
+    '8.333 100 0 1'
+    """
+    return " ".join([f"{number:.15g}" for number in numbers])

@@ -1,5 +1,6 @@
 """The rules that every study obeys, whatever format it came from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from math import isclose
@@ -7,6 +8,7 @@ from math import isclose
 from evotrail.model import limits
 from evotrail.model.errors import Faults
 from evotrail.model.names import name_fault
+from evotrail.model.readings import MOST_COPIES, READING_FIELDS, WEIGHT_LETTERS, Traits
 from evotrail.model.schema import properties_of
 from evotrail.model.study import (
     GERMLINE_PARENT,
@@ -27,6 +29,7 @@ def check_study(study: Study, file: object) -> None:
         checked |= names
         found = [*_name_faults(patient, names), *_size_faults(patient)]
         found += [*_clone_faults(patient), *_tree_faults(patient), *_clinical_faults(patient)]
+        found += _reading_faults(patient)
         found += [f"panel {name} is unknown" for name in patient.panels if name not in study.panels]
         for fault in found:
             faults.add(fault, file, patient=patient.id[:80])
@@ -107,6 +110,22 @@ def _tree_faults(patient: Patient) -> Iterator[str]:
     weights = [tree.weight for tree in patient.trees]
     if weights and (min(weights) < 0 or not isclose(sum(weights), 1)):
         yield "the trees' weights are not shares that sum to 1"
+
+
+def _reading_faults(patient: Patient) -> Iterator[str]:
+    samples, rest = divmod(len(patient.purity_weights), WEIGHT_LETTERS)
+    if rest or not re.fullmatch("[A-Za-z0-9+/]*", patient.purity_weights):
+        yield "its purity weights are damaged"
+    for name, numbers in patient.readings.items():
+        fits = samples and len(numbers) == samples * READING_FIELDS
+        alt, depth, copies, traits = (numbers[n::READING_FIELDS] for n in range(READING_FIELDS))
+        if not (
+            fits
+            and all(0 <= some <= every for some, every in zip(alt, depth, strict=True))
+            and set(copies) <= set(range(MOST_COPIES + 1))
+            and set(traits) <= set(range(2 ** len(Traits)))
+        ):
+            yield f"the reading of {name[:40]} is damaged"
 
 
 def _clinical_faults(patient: Patient) -> Iterator[str]:

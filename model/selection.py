@@ -59,7 +59,7 @@ class StoredCarriers(NamedTuple):
     single_biopsy: list[bool]
     order_weights: list[str]
     purity_weights: list[str]
-    readings: list[list[list[float]]]  # of each driver; empty where it has none
+    readings: list[list[str]]  # of each driver; empty where it has none
 
 
 class Related(Struct, array_like=True):

@@ -95,3 +95,17 @@ def test_an_export_is_built_and_takes_only_clinical_tables(tmp_path):
     }.items():
         with pytest.raises(InputError, match=f"{option} goes with"):
             read(path, **given)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"purity_weights": "A" * 255},
+        {"purity_weights": "A" * 256, "readings": {"KRAS": [5, 10, 0]}},
+        {"purity_weights": "A" * 256, "readings": {"KRAS": [11, 10, 0, 1]}},
+    ],
+)
+def test_damaged_readings_are_refused(tmp_path, damage):
+    patient = {"id": "P", "source": "reads", "samples": [{"id": "S"}]} | damage
+    with pytest.raises(InputError, match="damaged"):
+        read(written(tmp_path, patient, schema.FORMAT))

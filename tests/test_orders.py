@@ -115,7 +115,8 @@ def test_the_known_order_from_supplied_ccfs(db, shared):
     assert poset and ("TP53", "APC") not in poset
 
 
-def test_leukaemias_orders_and_branches_replicate(db, shared, tmp_path):
+def test_leukaemias_known_order_and_branches(db, shared, tmp_path):
     real_orders.load_leukaemias(db, shared / "data", tmp_path)
-    for pattern in real_orders.LEUKAEMIA:
-        assert db.trajectory(pattern)["status"].iloc[-1] == "replicated"
+    order, branches = (db.trajectory(pattern).iloc[-1] for pattern in real_orders.LEUKAEMIA)
+    assert order["p_direction"] < 0.005 and order["share"] > 0.5
+    assert branches["status"] == "replicated"

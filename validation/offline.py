@@ -17,7 +17,7 @@ from evotrail.cypher.payload import closure_of
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import read_input
 from evotrail.model.patterns import parse_pattern
-from evotrail.model.readings import Measured
+from evotrail.model.readings import Measured, reading_as_text
 from evotrail.model.relations import order_weights, relate
 from evotrail.model.selection import Related
 from evotrail.model.study import GERMLINE_PARENT, Patient, Study
@@ -47,7 +47,8 @@ def _related(patient: Patient, study: str) -> Related:
     closure = closure_of(patient, study, [(*pair, trees) for pair, trees in ranks.items()])
     relations = relate(closure)[0]
     weights = order_weights(closure, relations.placed)
-    measured = Measured(weights, patient.purity_weights, list(patient.readings.items()))
+    readings = [(name, reading_as_text(numbers)) for name, numbers in patient.readings.items()]
+    measured = Measured(weights, patient.purity_weights, readings)
     drivers, single = sorted(patient.drivers()), len(patient.samples) == 1
     return Related(study, patient.id, drivers, relations, single, patient.panels, measured)
 

@@ -29,7 +29,7 @@ class Cohort:
         self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
         self.matrices = Matrices([patient.relations.matrix for patient in patients])
-        self._readings: list[list[float]] = []
+        self._readings: list[str] = []
         found = defaultdict(list)
         for row, patient in enumerate(patients):
             places = {name: place for place, name in enumerate(patient.relations.placed)}

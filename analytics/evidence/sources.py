@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -50,12 +49,12 @@ class Sources:
         matrices: Matrices,
         order_weights: Sequence[str],
         purity_weights: Sequence[str],
-        readings: Sequence[Sequence[float]],
+        readings: Sequence[str],
     ) -> None:
         self._matrices, self._purity_weights, self._readings = matrices, purity_weights, readings
         self._samples = np.array(list(map(samples_in_text, purity_weights)), dtype=np.int64)
         self._first_sample = self._samples.cumsum() - self._samples
-        rows = np.array(list(map(len, readings)), dtype=np.int64) // READING_FIELDS
+        rows = np.array([text.count(" ") + 1 for text in readings], np.int64) // READING_FIELDS
         self._first_row = rows.cumsum() - rows
         cells = np.array(list(map(len, order_weights)), dtype=np.int64)
         self._first_cell = np.where(cells > 0, cells.cumsum() - cells, -1)
@@ -109,7 +108,7 @@ class Sources:
 
     @cached_property
     def _tables(self) -> Tables:
-        numbers = np.fromiter(chain.from_iterable(self._readings), float)
+        numbers = np.array(" ".join(self._readings).split(), float)
         return tabulate(numbers.reshape(-1, READING_FIELDS))
 
     @cached_property

@@ -7,9 +7,8 @@ import numpy as np
 from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.reads.foreign import LOW_VAF, is_blood_cancer, suspicion_of
 from evotrail.analytics.reads.likelihood import CALLER_SD, PATHOLOGIST_SD
-from evotrail.analytics.reads.states import MOST_COPIES
 from evotrail.model.alterations import Alteration, Kind
-from evotrail.model.readings import READING_FIELDS, Traits
+from evotrail.model.readings import MOST_COPIES, READING_FIELDS, Traits
 from evotrail.model.study import Patient, Study, Variant
 
 NOMINAL_DEPTH = 100  # how exact a supplied CCF is taken to be, where it has no read counts

@@ -15,14 +15,13 @@ from scipy.special import gammaln
 from evotrail.analytics.arrays import Floats, Ints
 from evotrail.analytics.reads.states import (
     CLONAL,
-    MOST_COPIES,
     PURITIES,
     SUBCLONAL,
     VAFS,
     state_prior,
     vaf_chances,
 )
-from evotrail.model.readings import Traits
+from evotrail.model.readings import MOST_COPIES, WEIGHT_LETTERS, Traits
 
 Singles = NDArray[np.float32]
 
@@ -100,7 +99,7 @@ def as_stored(log_weights: Floats) -> NDArray[np.float16]:
 
 
 def weights_as_text(log_weights: NDArray[np.float16]) -> str:
-    """Half-precision logs in base 64, 256 letters a sample."""
+    """Half-precision logs in base 64."""
     return b64encode(log_weights.tobytes()).decode()
 
 
@@ -111,7 +110,7 @@ def weights_in_texts(texts: Iterable[str]) -> Singles:
 
 
 def samples_in_text(text: str) -> int:
-    return len(text) // 256
+    return len(text) // WEIGHT_LETTERS
 
 
 class PairLikelihoods(NamedTuple):

@@ -22,7 +22,6 @@ ELSEWHERE = np.r_[np.array([0.72, 0.18, 0.10]) * (1 - GERMLINE_PRIOR), GERMLINE_
 INDEL_FACTORS = (1, 0.85, 0.7, 0.55)  # an indel's VAF reads low
 STILL_POSSIBLE = 0.1  # of the usual copies, whatever is stated of them
 ABSENT_SHARE = 0.3  # of a patient's subclones, from any one of several samples
-MOST_COPIES = 12
 
 
 class Copies(NamedTuple):

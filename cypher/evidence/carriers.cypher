@@ -9,5 +9,5 @@ RETURN collect(study) AS studies, collect(p.relations) AS relations,
        collect([h IN hits | coalesce(h.place, -1)]) AS places,
        collect(coalesce(p.order_weights, '')) AS order_weights,
        collect(coalesce(p.purity_weights, '')) AS purity_weights,
-       collect([h IN hits | coalesce(h.reading, [])]) AS readings,
+       collect([h IN hits | coalesce(h.reading, '')]) AS readings,
        collect(CASE WHEN $identify OR p.duplicate THEN p.id ELSE '' END) AS patients

@@ -4,10 +4,11 @@ RETURN COLLECT {
   MATCH (s)-[:HAS_PATIENT]->(p:Patient)
   RETURN [p.study, p.id, [(p)-[:HAS_ALTERATION]->(a) | a.name], [p.placed, p.relations],
           p.single_biopsy, [(p)-[:ASSAYED_WITH]->(panel) | panel.name],
-          CASE WHEN $measured THEN [coalesce(p.order_weights, ''), coalesce(p.purity_weights, ''), COLLECT {
-            MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.purity_weights IS NOT NULL AND h.reading IS NOT NULL
-            RETURN [a.name, h.reading]
-          }] ELSE [] END]
+          CASE WHEN NOT $measured THEN []
+               WHEN p.purity_weights IS NULL THEN [coalesce(p.order_weights, '')]
+               ELSE [coalesce(p.order_weights, ''), p.purity_weights,
+                     [(p)-[h:HAS_ALTERATION WHERE h.reading IS NOT NULL]->(a) | [a.name, h.reading]]]
+          END]
   ORDER BY p.id
 } AS patients
 ORDER BY s.id
