@@ -19,9 +19,7 @@ def run(bench: Bench) -> None:
         study = f"biopsies-{patients}"
         design = {"design": "single-biopsy", "drivers": 15, "noise": 0.1}
         bench.db.simulate(bench.scratch / study, patients=patients, **design)
-        bench.db.load(
-            bench.scratch / study / "ccf.tsv", study, max_trees=1
-        )  # ASCETIC reads no tree here
+        bench.db.load(bench.scratch / study / "ccf.tsv", study)
         times.append(ascetic(f"{patients:,} simulated single biopsies", study, repeats=1))
     report("ten times the simulated patients (ratio)", times[1] / times[0], None, 12)
     if not bench.data.is_dir():
@@ -33,7 +31,9 @@ def run(bench: Bench) -> None:
         "aml-survival",
     ):
         bench.db.load(bench.data / study, study)
-    small = ascetic("benchmark-single-biopsy", "benchmark-single-biopsy", target=15, peer=1114)
+    study = "benchmark-single-biopsy"
+    ascetic(f"--published {study}", study, published=True, target=15, peer=1114)
+    small = ascetic(study, study, target=15)
     ascetic("ascetic-tracerx", "ascetic-tracerx", genes="all", target=8, peer=114)
     ascetic("ascetic-msk-colorectal", "ascetic-msk-colorectal", repeats=1)
 

@@ -13,6 +13,12 @@ import evotrail
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 COMMAND = str(Path(sys.executable).with_name("evotrail"))
+SLOW_FILES = ("test_migration", "test_sequences", "test_docs", "test_mishaps", "test_reports")
+
+
+def pytest_collection_modifyitems(items):
+    """Started first, the slow files leave no worker busy alone at the end."""
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 
 @pytest.fixture(scope="session", autouse=True)
