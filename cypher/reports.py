@@ -9,14 +9,14 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.stored import PatientOutline
 
 
-class Sources(NamedTuple):
+class StudySources(NamedTuple):
     sources: list[str]
     scores: list[str]
     from_reads: bool
 
 
-def read_sources(tx: Transaction, studies: Collection[str]) -> Sources:
-    return Sources(**tx.row("report/sources", studies=list(studies)))
+def read_sources(tx: Transaction, studies: Collection[str]) -> StudySources:
+    return StudySources(**tx.row("report/sources", studies=list(studies)))
 
 
 def read_outlines(tx: Transaction, study: str) -> list[PatientOutline]:

@@ -43,7 +43,7 @@ def find_fresh_run(tx: Transaction, name: str, method: str) -> StoredRun:
 
 
 def stale_message(name: str) -> str:
-    return f"Run {name!r} is stale: a study, a match of people or a run that it used has changed."
+    return f"Run {name!r} is stale: a study, a match, a run or a method that it used has changed."
 
 
 def read_facts(tx: Transaction, run: str, kind: type[Facts]) -> Facts:

@@ -24,6 +24,7 @@ class Traits(IntFlag):
     SUPPLIED = 16  # a CCF, and no real VAF
     CORRECTED = 32  # by a caller who knew the copy number
     SEVERAL_SAMPLES = 64  # so a subclone may be absent from this one
+    UNCALLED = 128  # this sample was assayed for it, and has no row
 
 
 class Measured(Struct, array_like=True, gc=False):

@@ -135,17 +135,31 @@ def order_weights(closure: Closure, placed: list[str]) -> str:
 def _only_confirmed(
     relations: Relations, supports: dict[Order, float], confirmed: list[tuple[str, str, float]]
 ) -> tuple[Relations, dict[Order, float]]:
-    """An order from reads needs the threshold both in its posterior and in its trees' weight."""
+    """An order from reads needs the threshold both in its posterior and in its trees' weight.
+
+    Only VAFs that cross between samples show two branches, and far unlike VAFs are not one clone.
+    """
     posteriors = {(earlier, later): posterior for earlier, later, posterior in confirmed}
     place = {name: position for position, name in enumerate(relations.placed)}
-    cells, kept = list(relations.matrix), {}
+    cells, kept = list(relations.matrix.replace(APART, UNCERTAIN)), {}
+
+    def set_both_ways(order: Order, relation: str) -> None:
+        a, b = place[order[0]], place[order[1]]
+        cells[a * len(place) + b] = cells[b * len(place) + a] = relation
+
     for order, weight in supports.items():
         support = min(weight, posteriors.get(order, 0))
-        if support > CONFIRMED:
+        if support > CONFIRMED and order[::-1] not in posteriors:
             kept[order] = support
         else:
-            a, b = place[order[0]], place[order[1]]
-            cells[a * len(place) + b] = cells[b * len(place) + a] = UNCERTAIN
+            set_both_ways(order, UNCERTAIN)
+    for a, b in posteriors.keys() - supports.keys():
+        if a in place and b in place:
+            relation = relations.at(place[a], place[b])
+            if relation == SAME:
+                set_both_ways((a, b), UNCERTAIN)
+            elif relation == APART and (b, a) in posteriors:
+                set_both_ways((a, b), APART)
     return Relations(relations.placed, "".join(cells)), kept
 
 

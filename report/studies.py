@@ -92,8 +92,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
         )
         canvas.text(width + 10, y, f"{counts}  ({row['status']})")
     known = [(y, row) for y, row in zip(heights, shown, strict=True) if not pd.isna(row["share"])]
-    if known:
-        *informative, (y, _) = known
+    if informative := [(y, row) for y, row in known if row is not pooled]:
         canvas.lines(
             [[(width * row["low"], at), (width * row["high"], at)] for at, row in informative],
             theme.STRONG,
@@ -105,6 +104,8 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
         canvas.axes.scatter(
             xs, ys, 8 + 40 * sizes / sizes.max(), theme.STRONG, marker="s", linewidths=0
         )
+    if not pd.isna(pooled["share"]):
+        y = heights[-1]
         low, share, high = (width * pooled[key] for key in ("low", "share", "high"))
         canvas.axes.fill([low, share, high, share], [y, y - 4.5, y, y + 4.5], color=theme.INK)
     bottom = heights[-1] + 10

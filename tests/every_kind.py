@@ -130,7 +130,7 @@ def fill(db, folder):
     for study, files in loads(folder).items():
         db.load(study=study, cancer_type="lung", **files)
     db.match("portal", "portal-again", different=True, patients="M0")
-    db.load(folder / "counts.tsv", "dropped")
+    db.load(folder / "graphs.tsv", "dropped")
     db.revolver("dropped", name="outdated")
     db.drop(study="dropped")
     db.revolver("regions", name="untouched", jackknife=0)
@@ -144,7 +144,7 @@ def answers(db):
     frames["clinical"] = db.query(CLINICAL)
     frames["selected"] = db.query(SELECTED)
     frames["match"] = db.match("portal")
-    found = db.trajectory("KRAS > TP53", studies="regions", where="wgd != 7")
+    found = db.trajectory("KRAS > TP53", studies="regions", where="wgd = yes")
     frames["trajectory"] = found[["study", "assayed", "carrying", "supporting", "reverse", "p"]]
     return {name: json.loads(frame.to_json(orient="columns")) for name, frame in frames.items()}
 

@@ -46,8 +46,9 @@ def portal(folder):
     patients = ["PATIENT_ID SEX OS_MONTHS OS_STATUS RFS_MONTHS RFS_STATUS"]
     for patient in range(PATIENTS["luad-2020"]):
         genes = lineage(patient, random)
-        for clone, gene in enumerate(genes):
-            reads = random.binomial(800, 0.4 / 2.5**clone)
+        passengers = [(0, gene) for gene in ("TTN", "MUC16", "OBSCN")]  # they show the purity
+        for clone, gene in [*enumerate(genes), *passengers]:
+            reads = random.binomial(800, 0.4 / 3**clone)
             mutations.append(f"{gene} S{patient} Missense_Mutation {reads} {800 - reads}")
         samples.append(f"S{patient} P{patient}")
         sex = random.choice(["Female", "Male"])

@@ -83,7 +83,7 @@ def ccf_matrix(folder):
 
 def read_counts(folder):
     header = "SAMPLE_ID GENE_ID REF_COUNT ALT_COUNT COPY_NUMBER"
-    write(folder, "x.tsv", header, "P1 KRAS 700 300 3", "P1 TP53 880 120 2")
+    write(folder, "x.tsv", header, "P1 KRAS 700 300 3", "P1 TP53 940 60 2")
 
 
 def cell_genotypes(folder):

@@ -39,10 +39,12 @@ def stored(module_db, tmp_path_factory):
         f"{sample} P {gene} {effect} p.A{place}T {alt} 100"
         for place, (gene, effect, alt, samples) in enumerate(
             [
-                ("KRAS", "Missense_Mutation", 100, "ab"),
-                ("MLL3", "Missense_Mutation", 10, "a"),
-                ("MLL2", "Silent", 10, "a"),
-                ("MLL", "Missense_Mutation", 100, "a"),
+                ("KRAS", "Missense_Mutation", 60, "ab"),
+                ("TTN", "Missense_Mutation", 60, "a"),
+                ("MUC16", "Missense_Mutation", 60, "a"),
+                ("MLL3", "Missense_Mutation", 4, "a"),
+                ("MLL2", "Silent", 4, "a"),
+                ("MLL", "Missense_Mutation", 60, "a"),
             ]
         )
         for sample in samples
@@ -51,6 +53,14 @@ def stored(module_db, tmp_path_factory):
     write(folder / "hits", "data_clinical_sample.txt", "SAMPLE_ID GENE_PANEL", "a WES", "b SMALL")
     write(folder / "hits", "data_gene_panel_SMALL.txt", "stable_id: SMALL", "gene_list: KRAS")
     db.load(folder / "hits", "hits")
+    stated = [
+        "SAMPLE_ID GENE_ID REF_COUNT ALT_COUNT",
+        "S KRAS 60 40",
+        "S DNMT3A 95 5",
+        "S TTN 60 40",
+    ]
+    drivers = write(folder, "drivers.txt", "KRAS", "DNMT3A")
+    db.load(write(folder, "stated.tsv", *stated), "stated", drivers=drivers)
     counted = ["sample variants genotype cells", "P KRAS.p.G12D 0 9", "P KRAS.p.G12D 1 80"]
     db.load(write(folder, "genotypes.tsv", *counted), "genotypes")
     found = db.query(

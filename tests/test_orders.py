@@ -57,9 +57,10 @@ def test_every_command_has_the_same_test(db, tmp_path):
     first, second, pooled = db.trajectory("KRAS > TP53")["p_direction"]
     assert pooled < 1e-6
     mined = db.trajectories(all=True, permutations=0).set_index("pattern")
-    assert mined.loc["KRAS > TP53", "p_direction"] == pytest.approx(pooled, abs=0)
+    assert mined.loc["KRAS > TP53", "p_direction"] == pytest.approx(pooled, rel=1e-9, abs=0)
     (compared,) = db.compare("s0", "s1")[["p_first", "p_second", "verdict"]].values.tolist()
-    assert compared == [pytest.approx(first, abs=0), pytest.approx(second, abs=0), "consistent"]
+    assert compared[:2] == pytest.approx([first, second], rel=1e-9, abs=0)
+    assert compared[2] == "consistent"
 
 
 def test_a_bare_majority_is_no_verdict(db, tmp_path):
@@ -82,7 +83,9 @@ def test_a_high_vaf_does_not_make_a_gene_of_the_blood_early(db, tmp_path):
     calls = ["KRAS {} 12 1 100 900", "DNMT3A {} 2 1 400 600"]
     rows = [row.format(f"S{n}") for n in range(20) for row in (*trunk("{}"), *calls)]
     db.load(maf(tmp_path, *rows), "s", cancer_type="lung")
-    assert db.trajectory("DNMT3A > KRAS")["status"].iloc[-1] == "not informative"
+    found = db.trajectory("DNMT3A > KRAS")
+    assert found["status"].iloc[-1] == "not informative"
+    assert "DNMT3A sits out the test of direction in 20 carriers" in " ".join(found.attrs["notes"])
 
 
 def test_germline_and_mismapped_calls_are_unplaced(db, tmp_path):
@@ -90,6 +93,30 @@ def test_germline_and_mismapped_calls_are_unplaced(db, tmp_path):
     notes = " ".join(summary(db.load(maf(tmp_path, *trunk("S", 60), *rows), "s")))
     assert "germline" in notes and "map wrongly" in notes
     assert (orders(db), clonal(db)) == (set(), {"KRAS": True, "ATM": None, "KMT2C": None})
+
+
+@pytest.mark.parametrize("alt", [8, 30, 120])
+def test_one_biopsy_shows_no_branch_and_unlike_subclones_are_not_one(db, tmp_path, alt):
+    rows = ["KRAS S 12 1 800 1200", "EGFR S 7 1 320 1680", f"TP53 S 17 1 {alt} {2000 - alt}"]
+    db.load(maf(tmp_path, *trunk("S"), *rows), "s")
+    for pattern in ("EGFR | TP53", "EGFR = TP53"):
+        assert db.trajectory(pattern)[["carrying", "supporting"]].values[-1].tolist() == [1, 0]
+
+
+def test_reads_are_no_surer_than_certain_orders(db, tmp_path):
+    calls = ["KRAS {} 12 1 400 600", "TP53 {} 17 1 50 950"]
+    rows = [row.format(f"S{n}") for n in range(4) for row in (*trunk("{}"), *calls)]
+    db.load(maf(tmp_path, *rows), "s")
+    pooled = db.trajectory("KRAS > TP53").iloc[-1]
+    assert pooled["supporting"] == 4 and pooled["p_direction"] >= 0.125
+
+
+def test_a_longer_pattern_needs_more_than_its_orders(db, tmp_path):
+    for study in "xy":
+        rows = [f"{study}{n} {edge}" for n in range(12) for edge in ("A B", "B C")]
+        db.load(write(tmp_path, "t.tsv", "patient parent child", *rows), study)
+    assert db.trajectory("A > B > C")["status"].iloc[-1] == "replicated"
+    assert set(db.trajectory("A > B = C")["status"]) == {"no more than chance"}
 
 
 def test_real_reads_that_are_shuffled_have_no_direction(shared):

@@ -164,7 +164,7 @@ def test_a_click_opens_the_numbers_of_trajectory(graph, page, visit):
     assert_shows(detail, evidence[evidence["assayed"] > 0])
     assert page.evaluate(BAD_LABELS) == []
     counts = f"{pooled['supporting']:,} : {pooled['reverse']:,}, of {pooled['carrying']:,}"
-    assert counts in detail.locator("svg text").all_text_contents()
+    assert f"{counts}  ({pooled['status']})" in detail.locator("svg text").all_text_contents()
     supporters = detail.locator("details").first
     assert supporters.locator("summary").inner_text() == f"supporting: {pooled['supporting']}"
     assert PATIENT in supporters.text_content()

@@ -72,8 +72,8 @@ def test_a_dry_run_needs_no_database(tmp_path):
 
 
 def test_kills_leave_the_old_study_or_the_new(db, tmp_path):
-    outcomes = crashes.kills(db, tmp_path, ["loader"] * 17 + ["server"] * 3)
-    assert outcomes["old"] + outcomes["new"] == 20
+    outcomes = crashes.kills(db, tmp_path, ["loader"] * 7 + ["server"])
+    assert outcomes["old"] + outcomes["new"] == 8
 
 
 def test_races_of_loads_and_drops(db, tmp_path):

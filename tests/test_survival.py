@@ -116,7 +116,7 @@ def load_planted(db, folder, study, seed, effect=5, genes="ABCD", count=300):
     rng = np.random.default_rng(seed)
     a, c, d = rng.random((3, count)) < 0.5
     b = a & (rng.random(count) < 0.5)
-    ccfs = pd.DataFrame({"A": a * 0.9, "B": b * 0.3, "C": c * 0.9, "D": d * 0.9})[list(genes)]
+    ccfs = pd.DataFrame({"A": a * 0.9, "B": b * 0.1, "C": c * 0.9, "D": d * 0.9})[list(genes)]
     months = rng.exponential(30 / np.where(b, effect, 1) / np.where(d, effect**0.5, 1))
     clinical = pd.DataFrame(
         {

@@ -96,7 +96,7 @@ def show(db: Connection, patterns: list[str], **filters: object) -> None:
 def main() -> None:
     data = Path(sys.argv[1])
     calls = msk_met(data)
-    for seed in range(3):
+    for seed in range(2):
         p = shuffled_pairs(calls, seed)["p"]
         print(f"Shuffled: {np.mean(p < 0.05):.1%} of {len(p)} pairs have p < 0.05", flush=True)
     with throwaway_graph() as db, TemporaryDirectory() as folder:

@@ -9,6 +9,9 @@ Every patient has KRAS and TP53. In these scenarios neither is first more often 
     coin        a coin picks which is subclonal in 60%; TP53 loses its other allele in 90%
     misstated   as coin, with a stated purity that is 0.2 too high
     regions     as coin, in three regions with a row for every mutation in each
+    private     a coin picks the late one in 40%, in two regions. A late TP53 has no row in the
+                second, and a late KRAS is subclonal in both
+    spreading   both clonal in two regions; in half, TP53 has lost its other allele in the second
     noisy       as coin, with VAFs three times as scattered as the likelihood assumes
 
 In `KRAS-first` and `TP53-first`, the other is subclonal in 40%, with TP53's losses as in `lost`.
@@ -19,6 +22,8 @@ from pathlib import Path
 import numpy as np
 
 NULLS = ("lost", "indel", "gained", "tetraploid", "coin", "misstated", "regions", "noisy")
+NULLS += ("private", "spreading")
+REGIONS = {"regions": 3, "private": 2, "spreading": 2}
 HEADER = (
     "Hugo_Symbol Tumor_Sample_Barcode Patient_ID Variant_Classification t_alt_count t_ref_count"
 )
@@ -29,13 +34,19 @@ def write(scenario: str, seed: int, patients: int, folder: Path, depth: int = 60
     calls, purities = [HEADER.split()], [["SAMPLE_ID", "PATIENT_ID", "PURITY"]]
     for number in range(patients):
         patient, mutations = f"{scenario}{seed}x{number}", _mutations(scenario, rng)
-        for region in range(3 if scenario == "regions" else 1):
+        for region in range(REGIONS.get(scenario, 1)):
             sample, purity = f"{patient}r{region}", rng.uniform(0.15, 0.9)
             purities.append([sample, patient, f"{min(1, purity + 0.2):.2f}"])
             for gene, (subclonal, mutant, total, is_indel) in mutations.items():
                 cells = purity * (rng.uniform(0.1, 0.75) if subclonal else 1)
-                if subclonal and region and rng.random() < 0.4:
+                if scenario == "private" and gene == "TP53" and subclonal:
+                    if region:
+                        continue
+                    cells = purity
+                if scenario == "regions" and subclonal and region and rng.random() < 0.4:
                     cells = 0
+                if scenario == "spreading" and not region:
+                    mutant, total = 1, 2
                 # A driver's own loss or gain is in the cells that carry it.
                 changed = purity if scenario == "tetraploid" else cells
                 vaf = cells * mutant / (changed * total + 2 * (1 - changed))
@@ -60,6 +71,10 @@ def _mutations(scenario: str, rng: np.random.Generator) -> dict[str, list]:
     found |= {f"PASS{n}": [rng.random() < 0.35, 1, 2, False] for n in range(rng.poisson(4))}
     if scenario == "indel":
         found["TP53"][3] = True
+    elif scenario == "spreading":
+        found["TP53"][1:3] = 1 + (rng.random() < 0.5), 2
+    elif scenario == "private":
+        found[rng.choice(["KRAS", "TP53"])][0] = rng.random() < 0.4
     elif scenario == "gained":
         if rng.random() < 0.5:
             extra = rng.integers(1, 7)

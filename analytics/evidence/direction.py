@@ -38,8 +38,9 @@ class Direction(NamedTuple):
 
     @property
     def p(self) -> Floats:
-        """Two-sided."""
-        p = 2 * ndtr(-np.abs(self.z))
+        """Two-sided, and no less than if all the ordered carriers surely had one order."""
+        p = np.maximum(2 * ndtr(-np.abs(self.z)), 0.5 ** (self.counts[:, :2].sum(axis=1) - 1))
+        p = np.minimum(p, 1)
         p[self.certain] = sign_test(*self.counts[self.certain, :2].T)
         return np.asarray(np.maximum(p, SMALLEST_P))
 

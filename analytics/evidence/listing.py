@@ -59,7 +59,7 @@ def list_patterns(
         supports = outcome == SUPPORTING
         supporting, single = int(supports.sum()), int(carriers.single_biopsy[supports].sum())
         if of_orders := list(islice(directions, len(pattern.orders()))):
-            weakest, status = pattern_direction(of_orders, supporting, pairs)
+            weakest, status = pattern_direction(of_orders, pattern, outcome, carriers, pairs)
             p_direction = float(weakest.pooled().p[0])
         else:
             p_direction, status = np.nan, placement_status(pattern, outcome, carriers, pairs)

@@ -11,6 +11,7 @@ import pandas as pd
 from evotrail.analytics.arrays import Ints
 from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tally import OUTCOMES, Carriers, numbered_units, tally
+from evotrail.analytics.reads.foreign import SUSPECT_GENES
 from evotrail.model.patterns import Pattern
 from evotrail.model.selection import Assayed, Key, SelectedPeople, StoredCarriers
 from evotrail.model.stored import CarrierHits
@@ -72,6 +73,13 @@ class Evidence:
     def table(self, tests: int = 1) -> pd.DataFrame:
         """A row for each unit, then the pooled row. Statuses allow for so many `tests`."""
         return pd.DataFrame(self._summary.rows(self._assayed, self._assayed_once, tests))
+
+    def withdrawn(self) -> dict[str, int]:
+        """For each driver, the carriers with read counts in whom it is kept out of the test."""
+        with_reads = np.array(list(map(bool, self._stored.purity_weights)), bool)
+        lacking = self.carriers.readings[with_reads[self.carriers.rows]] < 0
+        counts = zip(self.pattern.names, lacking.sum(axis=0).tolist(), strict=True)
+        return {name: count for name, count in counts if count and name in SUSPECT_GENES}
 
     def people_by_outcome(self) -> dict[str, list[Key]]:
         """Each person once, under how it stands to the pattern."""

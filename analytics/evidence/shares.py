@@ -31,7 +31,7 @@ class ShareFit(NamedTuple):
     gain_tied: Floats
 
 
-class _Problem:
+class _ShareProblem:
     """Parameters are (group, start, 4 shares + A's states + B's states)."""
 
     def __init__(self, chunks: Floats, filled: Floats, per_group: Ints, tied: Floats) -> None:
@@ -49,9 +49,11 @@ class _Problem:
         for column in (share, 4 + a, 4 + self.states + b):
             self.uses[np.arange(len(share)), column] = 1
 
-    def of(self, groups: Ints) -> "_Problem":
+    def of(self, groups: Ints) -> "_ShareProblem":
         kept = np.isin(self.group, groups)
-        return _Problem(self.chunks[kept], self.filled[kept], self.per_group[groups], self.tied)
+        return _ShareProblem(
+            self.chunks[kept], self.filled[kept], self.per_group[groups], self.tied
+        )
 
     def normalised(self, counts: Floats) -> Floats:
         mean = (counts[..., ONLY_A] + counts[..., ONLY_B]) / 2
@@ -104,7 +106,7 @@ def fit_shares(likelihoods: Floats, sizes: Ints) -> ShareFit:
     chunks[places], filled[places] = rows, 1
 
     first_guesses, tied = _first_guesses(states)
-    problem = _Problem(
+    problem = _ShareProblem(
         chunks.reshape(-1, CHUNK, rows.shape[1]), filled.reshape(-1, CHUNK, 1), per_group, tied
     )
     logs = _climb(problem, np.tile(np.log(first_guesses), (len(sizes), 1, 1)))
@@ -130,7 +132,7 @@ def _first_guesses(states: int) -> tuple[Floats, Floats]:
     return np.array(guesses * 2), np.repeat([0.0, 1.0], len(guesses))
 
 
-def _climb(problem: _Problem, logs: Floats) -> Floats:
+def _climb(problem: _ShareProblem, logs: Floats) -> Floats:
     groups = np.arange(len(logs))
     for _ in range(MOST_CYCLES):
         logs[groups], gain = problem.cycle(logs[groups])
@@ -142,7 +144,7 @@ def _climb(problem: _Problem, logs: Floats) -> Floats:
     return logs
 
 
-def _efficient_scores(problem: _Problem, logs: Floats) -> Floats:
+def _efficient_scores(problem: _ShareProblem, logs: Floats) -> Floats:
     """(chunk, carrier), at the tied fit. A carrier who surely has A first scores 1."""
     joint = problem.chunks * np.exp(logs @ problem.uses.T)[problem.group, None]
     posterior = joint / joint.sum(axis=2, keepdims=True) @ problem.uses

@@ -62,9 +62,7 @@ class Summary:
             self._add_directions(rows, pooled, tests)
         else:
             for row in (row for row in rows if row["p"] is not None):
-                row["status"] = (
-                    Status.SIGNIFICANT if row["p"] * tests < SIGNIFICANT else Status.CHANCE
-                )
+                row["status"] = _by_placement(row["p"], tests)
             if pooled["p"] is not None:
                 found = (self._pattern, self._outcome, self._carriers)
                 pooled["status"] = placement_status(*found, tests)
@@ -87,16 +85,17 @@ class Summary:
         weakest = np.argmin([direction.z for direction in self._of_all], axis=0)
         for unit, row in enumerate(rows):
             row |= estimates[weakest[unit]][unit]
-            status = statuses.weakest(of_order[unit] for of_order in by_order)
-            row["status"] = _if_shown(status, len(by_order), row["supporting"])
+            row["status"] = statuses.weakest(of_order[unit] for of_order in by_order)
+            if len(self._pattern.fixed()) > 1:
+                row["status"] = statuses.weakest([row["status"], _by_placement(row["p"], tests)])
 
-        direction, pooled["status"] = pattern_direction(
-            self._of_counted, pooled["supporting"], tests
-        )
+        found = (self._pattern, self._outcome, self._carriers)
+        direction, pooled["status"] = pattern_direction(self._of_counted, *found, tests)
         pooled |= _estimates(direction.pooled())[0]
         (informative,) = direction.worth.nonzero()
         if len(informative) > 1:
-            pooled |= pool(*direction.equivalent)._asdict()
+            if pooled["share"] is not None:
+                pooled |= pool(*direction.equivalent)._asdict()
             rest = direction.pooled(np.arange(len(rows)) != informative[:, None])
             least = int((rest.z * np.sign(direction.pooled().z)).argmin())
             pooled["p_without_one"] = float(rest.p[least])
@@ -104,16 +103,19 @@ class Summary:
 
 
 def pattern_direction(
-    directions: list[Direction], supporting: int, tests: int
+    directions: list[Direction], pattern: Pattern, outcome: Ints, carriers: Carriers, tests: int
 ) -> tuple[Direction, Status]:
     """Of a pattern's orders, the weakest; and the pattern's status."""
     status = statuses.weakest(statuses.pooled_status(direction, tests) for direction in directions)
     weakest = min(directions, key=lambda direction: direction.pooled().z[0])
-    return weakest, _if_shown(status, len(directions), supporting)
+    # Each order of a longer pattern may hold, and yet few patients show the whole of it.
+    if len(pattern.fixed()) > 1 and statuses.weakest([status, Status.CHANCE]) is Status.CHANCE:
+        status = statuses.weakest([status, placement_status(pattern, outcome, carriers, tests)])
+    return weakest, status
 
 
 def placement_status(pattern: Pattern, outcome: Ints, carriers: Carriers, tests: int) -> Status:
-    """Of a pattern that holds no order."""
+    """By the test against random placement."""
     counted = carriers.counted
     by_unit = [counted & (carriers.unit == unit) for unit in np.unique(carriers.unit[counted])]
     *ps, pooled = np.exp(log_ps_of(pattern, outcome, carriers, [*by_unit, counted]))
@@ -130,9 +132,8 @@ def log_ps_of(pattern: Pattern, outcome: Ints, carriers: Carriers, sets: list[Bo
     return log_upper_tails(terms_of([chances[members] for members in sets]), supports)
 
 
-def _if_shown(status: Status, orders: int, supporting: int) -> Status:
-    """Each order of a longer pattern may hold, and yet no patient show them together."""
-    return statuses.weakest([status, Status.UNCLEAR]) if orders > 1 and not supporting else status
+def _by_placement(p: float | None, tests: int) -> Status:
+    return Status.SIGNIFICANT if p is not None and p * tests < SIGNIFICANT else Status.CHANCE
 
 
 def _counts(outcome: Ints, single_biopsy: Bools) -> dict[str, int]:
@@ -158,7 +159,10 @@ def _estimates(direction: Direction) -> list[Row]:
             else {}
         )
         if direction.worth[unit]:
-            row["share"] = float(forward[unit] / direction.worth[unit])
-            row |= {"low": float(low[unit]), "high": float(high[unit]), "p_direction": float(p)}
+            row["p_direction"] = float(p)
+        if direction.worth[unit] >= 0.5:  # with less than half an ordered patient, a share is noise
+            share = float(forward[unit] / direction.worth[unit])
+            row["share"] = share
+            row |= {"low": min(share, float(low[unit])), "high": max(share, float(high[unit]))}
         rows.append(row)
     return rows

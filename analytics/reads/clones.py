@@ -83,12 +83,14 @@ def _split(
             study.note(topic, counts.variants[row].alteration)
     clonal = (posterior.clonal > 0.5) & ~inherited
     # Clonal wherever it was measured, and unknown elsewhere: it may or may not be in the trunk.
-    unknown = clonal & (counts.depth == 0).any(axis=1)
+    missing = counts.depth == 0
+    unknown = missing.any(axis=1) & (clonal | (posterior.clonal_in_sample | missing).all(axis=1))
+    unknown &= ~inherited
     topic = "mutations unplaced: clonal where measured, and missing in another sample"
     study.note(topic, counts.patient.id, int(unknown.sum()))
 
     by_absence = defaultdict(list)
-    for row in np.flatnonzero(~clonal & ~inherited).tolist():
+    for row in np.flatnonzero(~clonal & ~inherited & ~unknown).tolist():
         by_absence[counts.absent[row].tobytes()].append(row)
     depth = np.where(counts.absent, 0, counts.depth)
     alt = np.where(posterior.clonal_in_sample, depth * expected, counts.alt)  # clonal ones tie

@@ -16,7 +16,9 @@ SHARED_ABSENCE = 3  # fewer mutations missing from the same samples may be misse
 
 Reading = tuple[float, float, int, int]
 # As plain numbers, since flags are slow to combine.
-_DRIVER, _INDEL, _ONE_COPY, _AMPLIFIED, _SUPPLIED, _CORRECTED, _SEVERAL_SAMPLES = map(int, Traits)
+_DRIVER, _INDEL, _ONE_COPY, _AMPLIFIED, _SUPPLIED, _CORRECTED, _SEVERAL_SAMPLES, _UNCALLED = map(
+    int, Traits
+)
 
 
 @dataclass
@@ -71,7 +73,9 @@ def counts_of(patient: Patient, study: Study) -> ReadCounts | None:
     if len(patient.samples) > 1:
         samples = np.flatnonzero((table[..., 0] > 0).any(axis=0)).tolist()
         table = table[:, samples]
-        absent = _absent(variants, [patient.samples[position].id for position in samples])
+        uncalled = _uncalled(variants, [patient.samples[position].id for position in samples])
+        absent = _shared_by_enough(uncalled)
+        table[..., 3] += _UNCALLED * (uncalled & ~absent)
         depth = table[..., 1]
         usual_depth = np.nanmedian(np.where(depth > 0, depth, np.nan), axis=0)
         table[..., 1] = np.where(absent, usual_depth, depth)
@@ -119,15 +123,18 @@ def _supplied_reading(ccf: float | None, alt: int, ref: int, traits: int) -> Rea
     return round(equivalent, 3), round(equivalent / vaf, 3), 0, traits | _CORRECTED
 
 
-def _absent(variants: list[Variant], samples: list[str]) -> Bools:
-    """(mutation, sample): assayed but not called, like enough other mutations."""
+def _uncalled(variants: list[Variant], samples: list[str]) -> Bools:
+    """(mutation, sample): assayed, and with no row."""
     missed = [[bool(v.seen_in) and name not in v.seen_in for name in samples] for v in variants]
     assayed = [[name not in v.unassayed_in for name in samples] for v in variants]
-    uncalled: Bools = np.array(missed) & np.array(assayed)
-    if uncalled.any():
-        _, pattern, sharing = np.unique(uncalled, axis=0, return_inverse=True, return_counts=True)
-        uncalled &= (sharing[pattern] >= SHARED_ABSENCE)[:, None]
-    return uncalled
+    return np.asarray(np.array(missed) & np.array(assayed))
+
+
+def _shared_by_enough(uncalled: Bools) -> Bools:
+    if not uncalled.any():
+        return uncalled
+    _, pattern, sharing = np.unique(uncalled, axis=0, return_inverse=True, return_counts=True)
+    return np.asarray(uncalled & (sharing[pattern] >= SHARED_ABSENCE)[:, None])
 
 
 def _amplified_in(patient: Patient) -> set[str]:

@@ -12,6 +12,7 @@ HAEMATOPOIESIS_GENES = frozenset(("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "S
 DUPLICATED = {
     "KMT2C": (Segment("7", 151_920_000, 151_970_000), Segment("7", 152_223_000, 152_273_000)),
 }
+SUSPECT_GENES = HAEMATOPOIESIS_GENES.union(DUPLICATED)
 _BLOOD = re.compile(
     r"leuk|lymphom|lymphobl|lymphoid|myel|blood|ha?emat|\bheme\b|marrow|[bt]-cell neoplasm|"
     r"\b([lst]?aml\w*|apl|[bt]?all|[bt]ll|cll\w*|cml|[cj]mml|mds|mpn|mnm|lnm|pcm|mm|dlbc\w*|nhl|ch)\b",

@@ -27,6 +27,8 @@ Singles = NDArray[np.float32]
 
 CONCENTRATION = 300  # of the beta-binomial: VAFs vary more than sampling explains
 STRAY = 1e-5  # any state may give any reads, this much less likely than the best VAF does
+UNCALLED_DEPTH = 100  # a call with no row counts as none of so many reads,
+MISSED_CALL = 0.002  # but a caller misses this share of plain ones too
 SUBCLONAL_SHARES = np.array([0.03, 0.2, 0.5])
 SHARE_PRIOR = np.array([0.4, 0.4, 0.2])
 STATED_WEIGHT = 0.85  # of a stated purity; the rest of the prior stays broad
@@ -47,7 +49,10 @@ class Tables(NamedTuple):
 def tabulate(readings: Floats) -> Tables:
     """From (row, the four numbers of a reading). Each row's scale is arbitrary."""
     alt, depth, totals, traits = readings.T
+    uncalled = traits.astype(np.int64) & Traits.UNCALLED.value > 0
+    depth = np.where(uncalled, UNCALLED_DEPTH, depth)
     by_vaf = _read_likelihoods(alt, depth)
+    by_vaf[uncalled] += MISSED_CALL
     likelihoods = np.empty((len(readings), len(PURITIES), 2, 4), np.float32)
     marginals = np.empty((len(readings), *_WEIGHTS_SHAPE), np.float32)
     kinds = (traits * (MOST_COPIES + 1) + totals).astype(np.int64)
@@ -154,7 +159,7 @@ def pair_likelihoods(
 
 def over_samples(table: Floats, starts: Ints, axes: tuple[int, ...]) -> Floats:
     """Joins the rows from each start to the next. On each of `axes`, "clonal here, or not" becomes
-    "clonal everywhere, or not". A mutation keeps its state in all samples."""
+    "clonal everywhere, or not". A mutation has one usual state for all samples."""
     samples = np.diff(starts, append=len(table))
     several = samples > 1
     joined = table[starts]

@@ -21,6 +21,7 @@ ELSEWHERE = np.r_[np.array([0.72, 0.18, 0.10]) * (1 - GERMLINE_PRIOR), GERMLINE_
 
 INDEL_FACTORS = (1, 0.85, 0.7, 0.55)  # an indel's VAF reads low
 STILL_POSSIBLE = 0.1  # of the usual copies, whatever is stated of them
+STATE_CHANGE = 0.25  # that one of several samples draws a mutation's state anew
 ABSENT_SHARE = 0.3  # of a patient's subclones, from any one of several samples
 
 
@@ -104,6 +105,8 @@ def vaf_chances(traits: Traits, stated_total: int) -> Floats:
                 vafs = expected_vaf(copies, PURITIES[:, None], ccfs, normal)[..., None] * factors
                 chances[:, :, clonality, state] += weight * _on_grid(vafs)
     if Traits.SEVERAL_SAMPLES in traits:
+        somatic = chances[..., :GERMLINE]
+        somatic += STATE_CHANGE * (somatic.mean(axis=3, keepdims=True) - somatic)
         chances[:, :, SUBCLONAL] *= 1 - ABSENT_SHARE
         chances[0, :, SUBCLONAL, :GERMLINE] += ABSENT_SHARE
     if Traits.SUPPLIED not in traits:

@@ -36,7 +36,7 @@ class Likeliest(NamedTuple):
     proven: bool  # False: the work limit was reached
 
 
-class _Search:
+class _CellSearch:
     """Fits histories, and counts the work."""
 
     def __init__(self, cells: Cells) -> None:
@@ -117,7 +117,7 @@ def likeliest(
         expected = np.clip(np.maximum(lost_allele, dropout), *EXPECTED_DROPOUT_BOUNDS)
         return Cells(called, uncalled, counts, expected)
 
-    search = _Search(expecting(USUAL_DROPOUT))
+    search = _CellSearch(expecting(USUAL_DROPOUT))
     starts = _starts(search.cells)
     best = search.climb(search.best_of(starts[1:], starts[0]))
     first = fit(search.cells, [best])
@@ -128,7 +128,7 @@ def likeliest(
         search.cells = expecting(float(rates[placed].mean()))
         best = search.climb(best)
 
-    among_trees = _Search(search.cells)
+    among_trees = _CellSearch(search.cells)
     scores = among_trees.trees_near(best, keep)
     histories = sorted(scores, key=scores.__getitem__, reverse=True)
     last = fit(search.cells, histories[:1])

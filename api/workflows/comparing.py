@@ -59,7 +59,10 @@ def compare(session: Session, first: str, second: str, where: list[str]) -> pd.D
             return partial(comparison.run_and_cohort, _edges(tx, a.run), unseen)
         # Read together, so that a person on both sides counts on one, whichever is first.
         patients = read_related(tx, Filters(a.studies + b.studies, [], where).select(tx, notes))
-        cohorts = ([p for p in patients if p.study in side.studies] for side in (a, b))
+        cohorts = [[p for p in patients if p.study in side.studies] for side in (a, b)]
+        for name, cohort in zip((first, second), cohorts, strict=True):
+            if not any(len(patient.relations.placed) > 1 for patient in cohort):
+                notes.warn(f"No patient of {name} has two placed drivers, so it orders nothing.")
         return partial(comparison.two_cohorts, *cohorts)
 
     return session.read(read)()

@@ -11,6 +11,7 @@ from evotrail.cypher.selection import count_assayed, people_of, read_carriers, r
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Case
+from evotrail.model.errors import plural
 from evotrail.model.notes import Notes
 from evotrail.model.patterns import Pattern, parse_pattern
 from evotrail.model.selection import Selection
@@ -28,6 +29,11 @@ def weigh_pattern(session: Session, pattern: str, filters: Filters, by: Unit) ->
     if evidence.unsure:
         counts = ", ".join(f"{count:,} of {study}" for study, count in evidence.unsure.items())
         warn_of_unlisted_panels(counts, session.notes)
+    for name, carriers in evidence.withdrawn().items():
+        session.notes.warn(
+            f"{name} sits out the test of direction in {plural(carriers, 'carrier')}: its calls "
+            "may be from blood, or wrongly mapped. Load a blood cancer with its --cancer-type."
+        )
     warn_if_sampled(evidence.carriers.matrices, session.notes)
     return table
 

@@ -84,6 +84,8 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
                 f"No patient of {run.run!r} orders two of the genes, so it has no ranking and no "
                 "edge."
             )
+        elif self.tables()["edges"](tx, run, Notes()).empty:
+            notes.inform(f"{run.run!r} has no edge: no pair of its genes has enough evidence.")
         if not ranking["proven"].all():
             notes.warn(
                 "Some genes' parents are not proven best (work limit); see "
