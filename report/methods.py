@@ -138,7 +138,8 @@ EVIDENCE = (
     " trees' weight. Each person counts once in pooled figures. p tests a pattern against random"
     " placement of each patient's drivers (Pellegrina and Vandin 2022). p_direction is a two-sided"
     " likelihood-ratio test that each driver is first equally often, on all carriers' reads or"
-    " trees, with each gene's copy states fitted in each study; where all orders are certain, it"
-    " is the exact sign test. The map's statuses are Bonferroni-corrected for its number of rows,"
+    " trees, with each gene's copy states fitted in each study and an allowance for model error"
+    " in reads (SD 0.25 in log odds); where all orders are certain, it is the exact sign test."
+    " The map's statuses are Bonferroni-corrected for its number of rows,"
     " and a row's own table is not. The pooled share comes from a beta-binomial model."
 )

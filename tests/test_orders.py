@@ -26,6 +26,11 @@ def test_copy_number_indels_and_noise_make_no_order():
     assert_nothing_found([Setting(None, scenario) for scenario in simulated_reads.NULLS], sets=2)
 
 
+def test_a_large_cohort_does_not_turn_the_models_error_into_an_order():
+    found = directions.rates(Setting(None, "coin", 1_000), sets=1)
+    assert found["replicated"] + found["reverse replicated"] == 0
+
+
 def test_the_shared_null_cohorts_have_no_order(shared):
     settings = directions.settings(shared / "nulls")
     assert_nothing_found([s for s in settings if s.script and not s.depth], sets=2)

@@ -79,7 +79,7 @@ def certain(forward: np.ndarray, backward: np.ndarray) -> Direction:
     """Studies of surely ordered patients."""
     counts, worth = np.column_stack([forward, backward, 0 * forward]) * 1.0, forward + backward
     z = (forward - backward) / np.sqrt(worth)
-    return Direction(counts, z, worth * 1.0, np.ones(len(z), bool))
+    return Direction(counts, z, worth * 1.0, np.ones(len(z), bool), 0 * z)
 
 
 def status_rates(studies: int, patients: int, spread: float, sets: int) -> pd.Series:
@@ -93,6 +93,7 @@ def status_rates(studies: int, patients: int, spread: float, sets: int) -> pd.Se
 
 def settings(folder: Path | None) -> list[Setting]:
     nulls = [Setting(None, scenario) for scenario in simulated_reads.NULLS]
+    nulls += [Setting(None, scenario, 1_000) for scenario in ("coin", "noisy")]
     orders = [(None, "KRAS-first"), (None, "TP53-first")]
     if folder:
         nulls += [Setting(folder / "biopsies.py", scenario) for scenario in BIOPSY_NULLS]
@@ -106,7 +107,9 @@ def main() -> None:
     rows = {}
     for setting in settings(Path(sys.argv[2]) if len(sys.argv) > 2 else None):
         source = setting.script.name if setting.script else "ours"
-        rows[source, setting.scenario, setting.depth or ""] = rates(setting, sets, jobs=-1)
+        count = sets if setting.patients <= 100 else sets // 4
+        label = (source, setting.scenario, setting.patients, setting.depth or "")
+        rows[label] = rates(setting, count, jobs=-1)
     print(pd.DataFrame(rows).T.round(3).to_string())
     spreads = {
         (f"{studies} × {patients}", spread): status_rates(studies, patients, spread, 2_000)

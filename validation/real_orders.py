@@ -74,7 +74,8 @@ def every_pair(patients: list[Related]) -> pd.DataFrame:
 
 def shuffled_pairs(calls: pd.DataFrame, seed: int) -> pd.DataFrame:
     cohorts = by_cancer_type(shuffle_reads(calls, seed))
-    return pd.concat({name: every_pair(patients) for name, patients in cohorts.items()})
+    found = {name: every_pair(patients) for name, patients in cohorts.items()}
+    return pd.concat({name: pairs for name, pairs in found.items() if len(pairs)})
 
 
 def load_leukaemias(db: Connection, data: Path, folder: Path) -> list[str]:

@@ -83,7 +83,7 @@ def _weigh(patients: list[Related], orders: list[Order]) -> _Weighed:
     cohort = Cohort(patients, {patient.study: patient.study for patient in patients}, names)
     carriers = (OrderCarriers.among(cohort.carriers(order)) for order in orders)
     found = weigh_orders(cohort.sources, carriers, max(1, len(cohort.units)))
-    pooled = [Direction(np.zeros((0, 3)), np.zeros(0), np.zeros(0), np.zeros(0, bool))]
+    pooled = [Direction(np.zeros((0, 3)), np.zeros(0), np.zeros(0), np.zeros(0, bool), np.zeros(0))]
     pooled += [tested.direction.pooled() for tested in found]
     direction = Direction(*map(np.concatenate, zip(*pooled, strict=True)))
     p = np.where(direction.worth > 0, direction.p, np.nan)

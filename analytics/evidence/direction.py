@@ -16,6 +16,9 @@ from evotrail.analytics.evidence.sources import OrderCarriers, Sources
 from evotrail.analytics.evidence.tails import SMALLEST_P
 
 CARRIERS_AT_ONCE = 20_000
+# The likelihood of reads is only a model, and its error does not shrink with more patients. This is
+# the SD allowed for it, in the log odds of one order against the other.
+MODEL_ERROR = 0.25
 _SHARES = np.linspace(0.5, 1, 2_001)
 _ROOT_GAINS = np.sqrt(2 * (xlogy(_SHARES, 2 * _SHARES) + xlogy(1 - _SHARES, 2 - 2 * _SHARES)))
 
@@ -27,20 +30,28 @@ class Direction(NamedTuple):
     z: Floats
     worth: Floats  # how many surely ordered patients would say as much
     certain: Bools
+    worth_of_reads: Floats  # the part of `worth` that is open to MODEL_ERROR
+
+    @property
+    def _inflation(self) -> Floats:
+        """Of the variance of z."""
+        error = (MODEL_ERROR * self.worth_of_reads) ** 2
+        return np.asarray(1 + error / (4 * np.maximum(self.worth, 1e-12)))
 
     @property
     def equivalent(self) -> tuple[Floats, Floats]:
         """The surely ordered patients, each way round, who would give this evidence."""
         root_gain = np.abs(self.z) / np.sqrt(np.maximum(self.worth, 1e-12))
         share = 0.5 + np.sign(self.z) * (np.interp(root_gain, _ROOT_GAINS, _SHARES) - 0.5)
-        forward = np.where(self.certain, self.counts[:, 0], self.worth * share)
-        return forward, self.worth - forward
+        worth = self.worth / self._inflation
+        forward = np.where(self.certain, self.counts[:, 0], worth * share)
+        return forward, worth - forward
 
     @property
     def p(self) -> Floats:
         """Two-sided, and no less than if all the ordered carriers surely had one order."""
-        p = np.maximum(2 * ndtr(-np.abs(self.z)), 0.5 ** (self.counts[:, :2].sum(axis=1) - 1))
-        p = np.minimum(p, 1)
+        p = 2 * ndtr(-np.abs(self.z) / np.sqrt(self._inflation))
+        p = np.clip(0.5 ** (self.counts[:, :2].sum(axis=1) - 1), p, 1)
         p[self.certain] = sign_test(*self.counts[self.certain, :2].T)
         return np.asarray(np.maximum(p, SMALLEST_P))
 
@@ -49,7 +60,8 @@ class Direction(NamedTuple):
         chosen = np.ones((1, len(self.z))) if among is None else among.astype(float)
         worth = chosen @ self.worth
         z = chosen @ (self.z * np.sqrt(self.worth)) / np.sqrt(np.maximum(worth, 1e-12))
-        return Direction(chosen @ self.counts, z, worth, chosen @ ~self.certain == 0)
+        certain = chosen @ ~self.certain == 0
+        return Direction(chosen @ self.counts, z, worth, certain, chosen @ self.worth_of_reads)
 
 
 class Tested(NamedTuple):
@@ -118,7 +130,9 @@ def _weigh_batch(sources: Sources, orders: list[OrderCarriers], units: int) -> l
     shown = np.column_stack([counts[:, 1:3], counts[:, BOTH] + counts[:, NEITHER]])
     all_scores = np.zeros(len(usable))
     all_scores[usable] = scores
-    by_order = (np.split(field, len(orders)) for field in (shown, z, worth.round(9), certain))
+    worth = worth.round(9)
+    fields = (shown, z, worth, certain, worth * with_reads)
+    by_order = (np.split(field, len(orders)) for field in fields)
     directions = map(Direction, *by_order)
     return list(map(Tested, directions, np.split(all_scores, sizes.cumsum()[:-1])))
 

@@ -34,7 +34,8 @@ def pooled_status(direction: Direction, tests: int = 1) -> Status:
     >>> def certain(*counts):
     ...     a, b = np.array(counts, float).T
     ...     table = np.column_stack([a, b, 0 * a])
-    ...     return Direction(table, (a - b) / np.sqrt(a + b), a + b, np.ones(len(a), bool))
+    ...     z = (a - b) / np.sqrt(a + b)
+    ...     return Direction(table, z, a + b, np.ones(len(a), bool), 0 * a)
     >>> [str(pooled_status(certain((9, 1), other))) for other in ((9, 1), (1, 9), (1, 1))]
     ['replicated', 'conflicting', 'one study only']
     """
@@ -73,11 +74,12 @@ def placement_status(by_unit: Floats, pooled: float, without_one: float, tests: 
 def _allowing_for_spread(direction: Direction) -> tuple[Floats, Floats]:
     """Each study's normal score and its weight, if true log odds have the usual spread."""
     forward, backward = direction.equivalent
-    half = np.maximum(direction.worth, 1e-12) / 2
+    worth = forward + backward
+    half = np.maximum(worth, 1e-12) / 2
     gain = xlogy(forward, forward / half) + xlogy(backward, backward / half)
-    inflation = 1 + USUAL_SPREAD**2 * direction.worth / 4
+    inflation = 1 + USUAL_SPREAD**2 * worth / 4
     z = np.sign(direction.z) * np.sqrt(2 * np.maximum(gain, 0) / inflation)
-    return z, direction.worth / inflation
+    return z, worth / inflation
 
 
 def _p_beyond_usual(direction: Direction) -> float:

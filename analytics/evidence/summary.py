@@ -161,7 +161,7 @@ def _estimates(direction: Direction) -> list[Row]:
         if direction.worth[unit]:
             row["p_direction"] = float(p)
         if direction.worth[unit] >= 0.5:  # with less than half an ordered patient, a share is noise
-            share = float(forward[unit] / direction.worth[unit])
+            share = float(forward[unit] / (forward[unit] + backward[unit]))
             row["share"] = share
             row |= {"low": min(share, float(low[unit])), "high": max(share, float(high[unit]))}
         rows.append(row)
