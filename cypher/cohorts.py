@@ -13,15 +13,18 @@ from evotrail.model.schema import clinical_property, properties_of
 
 
 def read_closures(
-    tx: Transaction, studies: Collection[str], among: Collection[str] = ()
+    tx: Transaction,
+    studies: Collection[str],
+    among: Collection[str] = (),
+    patients: Collection[str] | None = None,
 ) -> list[Closure]:
-    """A person who counts in another of the studies `among` is left out."""
+    """Of all patients, or of these ids. One who counts in another study `among` is left out."""
     return tx.records(
         Closure,
         "studies/closures",
         studies=list(studies),
         among=list(among or studies),
-        patients=None,
+        patients=None if patients is None else dict.fromkeys(patients, True),
     )
 
 

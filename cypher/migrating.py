@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.connection import read_state
 from evotrail.cypher.contents import read_documents, read_roster
 from evotrail.cypher.payload import alteration_row, relation_rows
 from evotrail.cypher.studies import find_study, outdate_runs, store_patients, stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.migrations import MIGRATIONS, migrate_patient
-from evotrail.model.relations import Closure
 from evotrail.model.schema import FORMAT, NODES, RELATIONSHIPS, clinical_renames, properties_of
 from evotrail.model.study import Patient, Study, patient_digest, put_patient_in_order, study_digest
 
@@ -73,8 +73,7 @@ def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -
 def _refresh(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
     """Sets the properties that a load derives from the patients' trees."""
     node_of = {patient.id: node for node, patient in by_node.items()}
-    chosen = {"studies": [study], "among": [], "patients": dict.fromkeys(node_of, True)}
-    closures = tx.records(Closure, "studies/closures", **chosen)
+    closures = read_closures(tx, [study], patients=node_of)
     rows = relation_rows({node_of[closure.patient]: closure for closure in closures})
     tx.run("migration/refresh", patients=rows["patients"])
 

@@ -35,7 +35,6 @@ def changes_protein(gene: str, effect: str) -> bool:
 class DriverList:
     alterations: set[str] = field(default_factory=set)  # any protein-changing hit is a driver
     variants: dict[str, set[str]] = field(default_factory=dict)  # by gene; only these are
-    suppressors: set[str] = field(default_factory=set)
     given: bool = False  # by the user
     everything: bool = False
 
@@ -67,8 +66,6 @@ class DriverList:
     def add(self, gene: str, role: str, fusion: bool) -> None:
         """A gene's mutations, and the copy-number changes that fit its role."""
         self.alterations.add(gene)
-        if role in ("suppressor", "both"):
-            self.suppressors.add(gene)
         kinds = {
             Kind.AMPLIFICATION: role != "suppressor",
             Kind.DELETION: role != "oncogene",
@@ -92,7 +89,7 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
                 known[name] = role, bool(fusion)
     if source is None:
         return built_in
-    drivers = DriverList(suppressors=built_in.suppressors, given=True, everything=source == "all")
+    drivers = DriverList(given=True, everything=source == "all")
     if drivers.everything:
         return drivers
     faults = Faults()

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from evotrail.analytics.evidence.cohort import Cohort
 from tests.helpers import orders, summary, tuples, write
 from tests.test_maf import clonal, maf, trunk
 from validation import directions, offline, real_orders, simulated_reads
@@ -48,7 +49,7 @@ def test_the_graph_gives_what_the_validation_computes(db, tmp_path, scenario):
         simulated_reads.write(scenario, seed, 60, tmp_path / f"s{seed}")
         db.load(tmp_path / f"s{seed}", f"s{seed}")
         patients += offline.load(tmp_path / f"s{seed}", f"s{seed}")
-    expected = pd.DataFrame(offline.trajectory(offline.cohort_of(patients), "KRAS > TP53"))
+    expected = pd.DataFrame(offline.trajectory(Cohort.by_study(patients), "KRAS > TP53"))
     found = db.trajectory("KRAS > TP53")
     for column in ("supporting", "reverse", "share_first", "share_neither", "p_direction"):
         assert found[column].tolist() == pytest.approx(expected[column].tolist())
@@ -132,7 +133,7 @@ def test_real_reads_that_are_shuffled_have_no_direction(shared):
 
 def test_the_known_order_of_colorectal_cancer(shared):
     calls = real_orders.msk_met(shared / "data", ["CRC"])
-    cohort = offline.cohort_of(real_orders.by_cancer_type(calls)["CRC"])
+    cohort = Cohort.by_study(real_orders.by_cancer_type(calls)["CRC"])
     found = {p: offline.trajectory(cohort, p)[0]["status"] for p in real_orders.COLORECTAL}
     assert found.pop("TP53 > APC") != "significant"
     assert set(found.values()) == {"significant"}

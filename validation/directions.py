@@ -18,6 +18,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy.special import expit
 
+from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.direction import Direction
 from evotrail.analytics.evidence.statuses import pooled_status
 from validation import offline, simulated_reads
@@ -55,7 +56,7 @@ def one_set(setting: Setting, number: int) -> dict[str, float]:
             write = _writer(setting.script)
             write(setting.scenario, 3 * number + study, setting.patients, Path(folder), *more)
             patients += offline.load(Path(folder), f"s{study}")
-    cohort = offline.cohort_of(patients)
+    cohort = Cohort.by_study(patients)
     *studies, pooled = offline.trajectory(cohort, setting.pattern())
     reverse = offline.trajectory(cohort, setting.pattern().replace(">", "<"))[-1]
     p, carrying = pooled["p_direction"] or 1, max(1, pooled["carrying"])

@@ -13,10 +13,11 @@ import pandas as pd
 
 from evotrail import Connection
 from evotrail.loaders.driver_lists import driver_list
-from evotrail.loaders.genes import Symbols
+from evotrail.loaders.genes import Symbols, built_in_genes
 from validation.common import throwaway_graph
 
 GENES = driver_list(None, Symbols())
+SUPPRESSORS = {gene for gene, role, *_ in built_in_genes() if role in ("suppressor", "both")}
 COLUMNS = ["Tumor_Sample_Barcode", "Hugo_Symbol", "Variant_Classification", "depth"]
 LOSES_OTHER_ALLELE = 0.6
 INDEL_BIAS = 0.8
@@ -54,9 +55,7 @@ def measure(
     subclones = rng.uniform(0.1, 0.6, (len(samples), 2))
     cells = purity * np.where(trunk, 1, subclones[owner, rng.integers(2, size=count)])
 
-    lost = mutations["Hugo_Symbol"].isin(GENES.suppressors) & (
-        rng.random(count) < LOSES_OTHER_ALLELE
-    )
+    lost = mutations["Hugo_Symbol"].isin(SUPPRESSORS) & (rng.random(count) < LOSES_OTHER_ALLELE)
     copy_neutral = rng.random(count) < 0.5
     vaf = np.where(lost, np.where(copy_neutral, cells, cells / (2 - cells)), cells / 2)
     vaf *= np.where(mutations["Variant_Classification"].str.contains("_Del|_Ins"), INDEL_BIAS, 1)

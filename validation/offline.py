@@ -20,19 +20,14 @@ from evotrail.model.patterns import parse_pattern
 from evotrail.model.readings import Measured, reading_as_text
 from evotrail.model.relations import order_weights, relate
 from evotrail.model.selection import Related
-from evotrail.model.study import GERMLINE_PARENT, Patient, Study
+from evotrail.model.study import GERMLINE_PARENT, Patient
 from evotrail.workflows.building import build
 
 OPTIONS = LoadOptions()
 
 
-def load(path: Path, study: str, cancer_type: str | None = None) -> list[Related]:
+def load(path: Path, study: str) -> list[Related]:
     content = read_input(path, OPTIONS).study
-    content.cancer_type = cancer_type or content.cancer_type
-    return related(content, study)
-
-
-def related(content: Study, study: str) -> list[Related]:
     build(content)
     return [_related(patient, study) for patient in content.patients]
 
@@ -51,10 +46,6 @@ def _related(patient: Patient, study: str) -> Related:
     measured = Measured(weights, patient.purity_weights, readings)
     drivers, single = sorted(patient.drivers()), len(patient.samples) == 1
     return Related(study, patient.id, drivers, relations, single, patient.panels, measured)
-
-
-def cohort_of(patients: list[Related]) -> Cohort:
-    return Cohort(patients, {patient.study: patient.study for patient in patients})
 
 
 def trajectory(cohort: Cohort, written: str) -> list[dict[str, Any]]:

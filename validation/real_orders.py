@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from evotrail import Connection
+from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.direction import weigh_orders
 from evotrail.analytics.evidence.sources import OrderCarriers
 from evotrail.model.selection import Related
@@ -61,7 +62,7 @@ def every_pair(patients: list[Related]) -> pd.DataFrame:
     """Each pair with enough carriers, as one study."""
     carried = Counter(pair for patient in patients for pair in combinations(patient.drivers, 2))
     pairs = sorted(pair for pair, carriers in carried.items() if carriers >= FEWEST_CARRIERS)
-    cohort = offline.cohort_of(patients)
+    cohort = Cohort.by_study(patients)
     orders = (OrderCarriers.among(cohort.carriers(pair)) for pair in pairs)
     found = (tested.direction for tested in weigh_orders(cohort.sources, orders, units=1))
     rows = [

@@ -25,7 +25,7 @@ class GeneDirections:
             Related(p.study, p.patient, p.drivers, p.relations, p.is_biopsy, p.panels, p.measured)
             for p in patients
         ]
-        cohort = Cohort(related, {patient.study: patient.study for patient in patients}, set(genes))
+        cohort = Cohort.by_study(related, set(genes))
         place = {gene: position for position, gene in enumerate(genes)}
         carried = (sorted(place.keys() & patient.drivers) for patient in patients)
         pairs = sorted({pair for names in carried for pair in combinations(names, 2)})

@@ -43,6 +43,10 @@ class Cohort:
         # For each driver: its carriers' rows, its place in each one's matrix, and its reading.
         self._holders = {name: np.array(entries).T.copy() for name, entries in found.items()}
 
+    @classmethod
+    def by_study(cls, patients: list[Related], only: Collection[str] | None = None) -> "Cohort":
+        return cls(patients, {patient.study: patient.study for patient in patients}, only)
+
     @cached_property
     def sources(self) -> Sources:
         measured = [patient.measured for patient in self.patients]

@@ -80,7 +80,7 @@ class _Weighed(NamedTuple):
 
 def _weigh(patients: list[Related], orders: list[Order]) -> _Weighed:
     names = {name for order in orders for name in order}
-    cohort = Cohort(patients, {patient.study: patient.study for patient in patients}, names)
+    cohort = Cohort.by_study(patients, names)
     carriers = (OrderCarriers.among(cohort.carriers(order)) for order in orders)
     found = weigh_orders(cohort.sources, carriers, max(1, len(cohort.units)))
     pooled = [Direction(np.zeros((0, 3)), np.zeros(0), np.zeros(0), np.zeros(0, bool), np.zeros(0))]
