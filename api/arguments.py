@@ -30,3 +30,9 @@ def path_of(file: File | None) -> Path | None:
 def seed_of(seed: int) -> int:
     require(0 <= seed < 2**63, "--seed must be a whole number from 0 up.")
     return index(seed)
+
+
+def items_in(given: Names | None) -> list[str]:
+    """Names that may also be joined by commas."""
+    items = (item.strip() for text in names_in(given) for item in text.split(","))
+    return [item for item in items if item]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from evotrail.arguments import File, Files, Names, names_in, path_of, seed_of, texts_in
+from evotrail.arguments import File, Files, Names, items_in, names_in, path_of, seed_of, texts_in
 from evotrail.model.choices import (
     CcfError,
     CohortDesign,
@@ -261,6 +261,8 @@ class Connection:
         patients: bool = False,
         survival: bool = False,
         endpoint: str = "OS",
+        adjust: Names = (),
+        keep_hypermutated: bool = False,
     ) -> DataFrame:
         """One pattern's evidence: a row for each study, then the pooled row.
 
@@ -271,8 +273,10 @@ class Connection:
             where: Clinical conditions, such as "age > 60".
             by: The unit of replication: "study" or "cancer-type".
             patients: Return a row for each carrier instead.
-            survival: Compare the survival of its supporters and its other carriers instead.
+            survival: Compare the survival of its supporters and of those with the reverse instead.
             endpoint: For `survival`.
+            adjust: For `survival`: clinical columns to allow for too, such as "age,stage".
+            keep_hypermutated: Also take the hypermutated tumours.
 
         Example:
             db.trajectory("EGFR > TP53", cancer_types="LUAD", where="age > 60")
@@ -281,9 +285,11 @@ class Connection:
         from evotrail.workflows.filters import Filters
 
         require(not (patients and survival), "Choose one of --patients and --survival.")
-        question = (pattern, Filters.of(studies, cancer_types, where), choose(Unit, by, "--by"))
+        require(survival or not adjust, "--adjust goes with --survival.")
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        question = (pattern, filters, choose(Unit, by, "--by"))
         if survival:
-            return self._call(trajectory.compare_survival, *question, endpoint)
+            return self._call(trajectory.compare_survival, *question, endpoint, items_in(adjust))
         if patients:
             return self._call(trajectory.list_carriers, *question)
         return self._call(trajectory.weigh_pattern, *question)
@@ -297,6 +303,7 @@ class Connection:
         by: str = "study",
         permutations: int = 1_000,
         all: bool = False,
+        keep_hypermutated: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -310,6 +317,7 @@ class Connection:
             by: The unit of replication: "study" or "cancer-type".
             permutations: Shuffles for the adjusted p-values. With 0, all patterns are listed.
             all: Also list the patterns that are not significant.
+            keep_hypermutated: Also take the hypermutated tumours.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
@@ -318,21 +326,26 @@ class Connection:
         from evotrail.workflows.filters import Filters
         from evotrail.workflows.mining import mine
 
-        filters, unit = Filters.of(studies, cancer_types, where), choose(Unit, by, "--by")
-        workers = Workers(jobs, scheduler)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        unit, workers = choose(Unit, by, "--by"), Workers(jobs, scheduler)
         return self._call(mine, filters, unit, permutations, all, seed_of(seed), workers)
 
-    def compare(self, first: str, second: str, *, where: Names = ()) -> DataFrame:
+    def compare(
+        self, first: str, second: str, *, where: Names = (), keep_hypermutated: bool = False
+    ) -> DataFrame:
         """Two studies, cancer types or runs, edge by edge.
 
         Args:
             first: A study, a cancer type or a run. "study:", "type:" or "run:" says which.
             second: Another.
             where: Clinical conditions on the studies' patients.
+            keep_hypermutated: Also take the hypermutated tumours.
         """
         from evotrail.workflows.comparing import compare
+        from evotrail.workflows.filters import Filters
 
-        return self._call(compare, first, second, names_in(where))
+        filters = Filters.of(where=where, keep_hypermutated=keep_hypermutated)
+        return self._call(compare, first, second, filters)
 
     def next(
         self,
@@ -341,6 +354,7 @@ class Connection:
         studies: Names = (),
         cancer_types: Names = (),
         where: Names = (),
+        keep_hypermutated: bool = False,
     ) -> DataFrame:
         """Ranks the drivers that are likely to come next. A research tool.
 
@@ -350,11 +364,12 @@ class Connection:
             studies: Learn from these studies only.
             cancer_types: Learn from these types only. By default, the patient's own.
             where: Clinical conditions on whom to learn from.
+            keep_hypermutated: Also take the hypermutated tumours.
         """
         from evotrail.workflows.filters import Filters
         from evotrail.workflows.forecasting import forecast
 
-        filters = Filters.of(studies, cancer_types, where)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
         return self._call(forecast, names_in(*alterations), patient, filters)
 
     # Methods and their runs
@@ -414,6 +429,9 @@ class Connection:
         min_group_size: int = 3,
         min_patients: int = 2,
         alpha: float = 1.0,
+        permutations: int | None = None,
+        published: bool = False,
+        keep_hypermutated: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -430,6 +448,9 @@ class Connection:
             min_group_size: For the dynamic tree cut.
             min_patients: How many patients make a driver recurrent.
             alpha: The weight of agreement with the cohort, against a tree's score.
+            permutations: Shuffles for each edge's FDR. By default 999, or fewer in a large cohort.
+            published: The 2018 code's method exactly: every patient, its transfer, and no tests.
+            keep_hypermutated: Also take the hypermutated tumours.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
@@ -445,6 +466,9 @@ class Connection:
             "min_group_size": min_group_size,
             "min_patients": min_patients,
             "alpha": alpha,
+            "permutations": permutations,
+            "published": bool(published),
+            "keep_hypermutated": bool(keep_hypermutated),
         }
         return self.run(
             "revolver",
@@ -469,6 +493,7 @@ class Connection:
         criterion: str = "aic",
         resamples: int = 100,
         confidence: int = 100,
+        keep_hypermutated: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -488,6 +513,7 @@ class Connection:
             criterion: The network's score: "aic" or "bic".
             resamples: Resamples for the ranking.
             confidence: Rounds on 80% of the patients, for each edge's confidence.
+            keep_hypermutated: Also take the hypermutated tumours.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
@@ -496,15 +522,15 @@ class Connection:
         Example:
             edges = db.ascetic("lgg", "gbm", name="glioma")
         """
-        listed = {gene.strip() for text in names_in(genes) for gene in text.split(",")} - {""}
         settings = {
             "from_run": from_run or None,
-            "genes": sorted(listed) or None,
+            "genes": sorted(set(items_in(genes))) or None,
             "poset": choose(Poset, poset, "--poset") if poset else None,
             "criterion": choose(Criterion, criterion, "--criterion"),
             "published": bool(published),
             "resamples": resamples,
             "confidence": confidence,
+            "keep_hypermutated": bool(keep_hypermutated),
         }
         return self.run(
             "ascetic",
@@ -524,6 +550,7 @@ class Connection:
         *,
         endpoint: str = "OS",
         studies: Names = (),
+        adjust: Names = (),
         baseline: bool = False,
         pairs: bool = False,
         permutations: int = 9_999,
@@ -535,6 +562,7 @@ class Connection:
             run: The run's name.
             endpoint: Such as OS or RFS.
             studies: Take these studies' survival. By default, that of the run's own.
+            adjust: Clinical columns to allow for too, such as "age,stage".
             baseline: Fit single genes instead, to compare. Nothing is stored.
             pairs: Compare each edge's carriers with those of its first gene only. Nothing is
                 stored.
@@ -545,7 +573,15 @@ class Connection:
 
         chosen, seed = names_in(studies), seed_of(seed)
         return self._call(
-            find_signatures, run, endpoint, chosen, baseline, pairs, permutations, seed
+            find_signatures,
+            run,
+            endpoint,
+            chosen,
+            items_in(adjust),
+            baseline,
+            pairs,
+            permutations,
+            seed,
         )
 
     def classify(
@@ -554,6 +590,7 @@ class Connection:
         study: str,
         *,
         endpoint: str | None = None,
+        adjust: Names = (),
         enrichment: str | None = None,
         patients: bool = False,
     ) -> DataFrame:
@@ -563,12 +600,13 @@ class Connection:
             run: A REVOLVER run, or an ASCETIC run that has signatures.
             study: The study whose patients to place.
             endpoint: By default the signatures' endpoint, or else OS, or else any.
+            adjust: Clinical columns to allow for too, such as "age,stage".
             enrichment: Test each group for each label of this clinical column instead.
             patients: Return each patient's group instead.
         """
         from evotrail.workflows.classifying import classify
 
-        return self._call(classify, run, study, endpoint, enrichment, patients)
+        return self._call(classify, run, study, endpoint, items_in(adjust), enrichment, patients)
 
     def runs(self) -> DataFrame:
         """A row for each stored run, with its provenance."""

@@ -10,18 +10,12 @@ def run(bench: Bench) -> None:
         bench.job("`load` breast", "load", breast, study="s", reset=bench.clear)
         bench.clear()
         bench.job("`load` TRACERx", "load", lung, study="s", reset=bench.clear, target=4, peer=407)
-        bench.job(
-            "`revolver` TRACERx",
-            "revolver",
-            "s",
-            name="r",
-            replace=True,
-            jackknife=0,
-            target=2.5,
-            peer=15.6,
-        )
-        label = "`revolver` TRACERx, 1,000 resamples"
-        bench.job(label, "revolver", "s", name="r", replace=True, target=20, peer=18_400)
+        paper = {"name": "r", "replace": True, "published": True}
+        label = "`revolver --published` TRACERx"
+        bench.job(label, "revolver", "s", **paper, jackknife=0, target=2.5, peer=15.6)
+        bench.job(f"{label}, 1,000 resamples", "revolver", "s", **paper, target=20, peer=18_400)
+        label = "`revolver` TRACERx, with resamples and permutations"
+        bench.job(label, "revolver", "s", name="r", replace=True, target=10)
         path = bench.scratch / "r.html"
         bench.job("`report` TRACERx", "report", "r", out=path, target=10)
         report("that report's size (MB)", path.stat().st_size / 1e6, None, 5)

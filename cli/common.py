@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
+    "Adjust",
     "Jobs",
+    "KeepHypermutated",
     "Output",
     "OutputOption",
     "Replace",
@@ -55,6 +57,12 @@ Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Scheduler = Annotated[
     str | None, Option(help="Send the work, with its patient data, to this Dask cluster.")
+]
+KeepHypermutated = Annotated[
+    bool, Option("--keep-hypermutated", help="Also take the hypermutated tumours.")
+]
+Adjust = Annotated[
+    list[str] | None, Option(help="Clinical columns for survival to allow for too: age,stage.")
 ]
 Replace = Annotated[bool, Option("--replace", help="Overwrite what has this name.")]
 

@@ -5,7 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from evotrail.cli.common import Jobs, Output, OutputOption, Scheduler, Seed, app, call, first_rows
+from evotrail.cli.common import (
+    Adjust,
+    Jobs,
+    KeepHypermutated,
+    Output,
+    OutputOption,
+    Scheduler,
+    Seed,
+    app,
+    call,
+    first_rows,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,9 +40,11 @@ def trajectory(
     by: By = "study",
     patients: Annotated[bool, Option("--patients", help="List the carriers.")] = False,
     survival: Annotated[
-        bool, Option("--survival", help="Compare supporters with other carriers.")
+        bool, Option("--survival", help="Compare supporters with the reverse.")
     ] = False,
     endpoint: Annotated[str, Option(help="For --survival.")] = "OS",
+    adjust: Adjust = None,
+    keep_hypermutated: KeepHypermutated = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Ask whether one trajectory replicates, and in whom."""
@@ -46,6 +59,7 @@ def trajectories(
     by: By = "study",
     permutations: Annotated[int, Option(help="For the adjusted p-values.")] = 1_000,
     all: Annotated[bool, Option("--all", help="Also those that are not significant.")] = False,
+    keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -60,6 +74,7 @@ def compare(
     first: Annotated[str, Argument(help="A study, a cancer type or a run.")],
     second: Annotated[str, Argument(help="Another. study:, type: or run: says which is meant.")],
     where: Where = None,
+    keep_hypermutated: KeepHypermutated = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Compare two studies, cancer types or runs, edge by edge."""
@@ -73,6 +88,7 @@ def next_alteration(
     studies: Studies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
+    keep_hypermutated: KeepHypermutated = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Rank the alterations likely to come next. A research tool."""

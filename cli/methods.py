@@ -5,7 +5,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from evotrail.cli.common import (
+    Adjust,
     Jobs,
+    KeepHypermutated,
     Output,
     OutputOption,
     Replace,
@@ -35,6 +37,13 @@ def revolver(
     min_group_size: Annotated[int, Option(help="For the dynamic tree cut.")] = 3,
     min_patients: Annotated[int, Option(help="Patients that make a driver recurrent.")] = 2,
     alpha: Annotated[float, Option(help="Weight of agreement against tree score.")] = 1.0,
+    permutations: Annotated[
+        int | None, Option(help="Shuffles for the FDR. By default 999, or fewer in a large cohort.")
+    ] = None,
+    published: Annotated[
+        bool, Option("--published", help="The 2018 code's method exactly, with no tests.")
+    ] = False,
+    keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -65,6 +74,7 @@ def ascetic(
     criterion: Annotated[str, Option(help="aic or bic.")] = "aic",
     resamples: Annotated[int, Option(help="Resamples for the ranking.")] = 100,
     confidence: Annotated[int, Option(help="Rounds on 80% of the patients.")] = 100,
+    keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -104,6 +114,7 @@ def signatures(
     studies: Annotated[
         list[str] | None, Option("--study", help="Take this study's survival instead. Repeatable.")
     ] = None,
+    adjust: Adjust = None,
     baseline: Annotated[bool, Option("--baseline", help="Fit single genes, to compare.")] = False,
     pairs: Annotated[
         bool, Option("--pairs", help="Compare each edge's carriers with its first gene's.")
@@ -121,6 +132,7 @@ def classify(
     run: Run,
     study: Annotated[str, Argument(help="The study whose patients to place.")],
     endpoint: Annotated[str | None, Option(help="Such as OS or RFS.")] = None,
+    adjust: Adjust = None,
     enrichment: Annotated[str | None, Option(help="Test this clinical column instead.")] = None,
     patients: Annotated[bool, Option("--patients", help="List each patient's group.")] = False,
     output: OutputOption = Output.table,

@@ -1,15 +1,15 @@
 """What the methods read of studies' patients. A person in several of the studies comes once."""
 
-from collections.abc import Collection
-
-import msgspec
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Case, Orders, Panels, Survivors
+from evotrail.model.cohorts import TYPE_COLUMNS, Case, Orders, Panels, Survivors
 from evotrail.model.errors import require
 from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
 from evotrail.model.schema import clinical_property, properties_of
+from evotrail.model.selection import Assay
 
 
 def read_closures(
@@ -17,6 +17,7 @@ def read_closures(
     studies: Collection[str],
     among: Collection[str] = (),
     patients: Collection[str] | None = None,
+    keep_hypermutated: bool = False,
 ) -> list[Closure]:
     """Of all patients, or of these ids. One who counts in another study `among` is left out."""
     return tx.records(
@@ -25,6 +26,7 @@ def read_closures(
         studies=list(studies),
         among=list(among or studies),
         patients=None if patients is None else dict.fromkeys(patients, True),
+        hypermutated=keep_hypermutated,
     )
 
 
@@ -34,15 +36,19 @@ def read_orders(
     run: str | None = None,
     among: Collection[str] = (),
     published: bool = False,
+    keep_hypermutated: bool = False,
 ) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
     chosen = {"studies": list(studies), "among": list(among or studies)}
-    patients = tx.records(Orders, "studies/orders", published=published, **chosen)
+    patients = tx.records(
+        Orders, "studies/orders", published=published, hypermutated=keep_hypermutated, **chosen
+    )
     if run:
         ranks = {
             (fit["study"], fit["patient"]): fit["rank"] for fit in tx.rows("show/fits", run=run)
         }
-        closures = {(found.study, found.patient): found for found in read_closures(tx, studies)}
+        trees = read_closures(tx, studies, keep_hypermutated=keep_hypermutated)
+        closures = {(found.study, found.patient): found for found in trees}
         for patient in patients:
             key = (patient.study, patient.patient)
             if key in ranks and closures[key].weights:
@@ -52,18 +58,27 @@ def read_orders(
     return patients
 
 
-def read_cases(tx: Transaction, studies: Collection[str], columns: list[str]) -> list[Case]:
-    rows = tx.rows("studies/genotypes", studies=list(studies), columns=columns)
-    return msgspec.convert(rows, list[Case])
-
-
 def read_survivors(
-    tx: Transaction, studies: list[str], endpoint: str | None = None, column: str | None = None
+    tx: Transaction, studies: list[str], endpoint: str | None = None, columns: Sequence[str] = ()
 ) -> Survivors:
-    """Each case's values are the endpoint's months and event, and the column's value."""
-    columns = [f"{endpoint}_months", f"{endpoint}_event"] if endpoint else ["", ""]
-    cases = read_cases(tx, studies, [*columns, column] if column else columns)
-    return Survivors(studies, cases, read_panels(tx, studies))
+    """`columns` are clinical ones, as a user writes them."""
+    known = clinical_columns(tx, studies) if columns else []
+    columns = list(dict.fromkeys(find_column(column, known) for column in columns))
+    outcome = [f"{endpoint}_months", f"{endpoint}_event"] if endpoint else ["", ""]
+    require(set(outcome).isdisjoint(columns), "--adjust cannot name the endpoint itself.")
+    cases = tx.records(
+        Case,
+        "studies/genotypes",
+        studies=studies,
+        columns=outcome + columns,
+        type_columns=TYPE_COLUMNS,
+    )
+    return Survivors(studies, cases, read_panels(tx, studies), columns)
+
+
+def hypermutated_assays(tx: Transaction, studies: Collection[str]) -> Counter[Assay]:
+    rows = tx.rows("evidence/hypermutated", studies=list(studies))
+    return Counter((row["study"], tuple(sorted(row["panels"]))) for row in rows)
 
 
 def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:

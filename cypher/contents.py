@@ -110,6 +110,7 @@ def _content(row: Row) -> Document:
         "tree_score": row["properties"].get("tree_score", ""),
         "proven": row["properties"]["trees_proven"],
         "panels": row["panels"],
+        "hypermutated": row["properties"].get("hypermutated", False),
     }
 
 

@@ -50,6 +50,6 @@ def read_risk_model(tx: Transaction, run: str) -> RiskModel | None:
 
 def stale_signatures_message(run: str) -> str:
     return (
-        f"The signatures of {run!r} are stale: their patients or their survival have changed. "
-        f"`evotrail signatures {run}` finds them again."
+        f"The signatures of {run!r} are stale: their patients, their survival or the method have "
+        f"changed. `evotrail signatures {run}` finds them again."
     )

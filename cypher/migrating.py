@@ -73,7 +73,7 @@ def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -
 def _refresh(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
     """Sets the properties that a load derives from the patients' trees."""
     node_of = {patient.id: node for node, patient in by_node.items()}
-    closures = read_closures(tx, [study], patients=node_of)
+    closures = read_closures(tx, [study], patients=node_of, keep_hypermutated=True)
     rows = relation_rows({node_of[closure.patient]: closure for closure in closures})
     tx.run("migration/refresh", patients=rows["patients"])
 

@@ -55,6 +55,7 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "id": patient.id,
             "samples": [sample.id for sample in patient.samples],
             "duplicate": False,
+            "hypermutated": patient.hypermutated,
             "single_biopsy": len(patient.samples) == 1,
             "sequenced": bool(patient.panels),
             "fingerprint": fingerprint(patient) or None,
@@ -94,6 +95,8 @@ def alteration_row(name: str) -> dict[str, Any]:
 
 def closure_of(patient: Patient, study: str, ancestry: list[Any]) -> Closure:
     """With the ancestry that the graph has just computed. Only REVOLVER needs the twins."""
+    if patient.has_too_many_to_order():
+        return Closure(study, patient.id, [], [], [], [], [], [])
     drivers = defaultdict(list)
     for variant in patient.variants:
         if variant.driver and variant.clone is not None:

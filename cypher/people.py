@@ -62,7 +62,7 @@ def read_links(tx: Transaction, patients: Collection[str]) -> list[Link]:
 
 def shared_people(tx: Transaction, studies: Collection[str]) -> set[tuple[str, str, str]]:
     """Each study and patient, with the other of these studies in which the person counts."""
-    people = tx.row("evidence/duplicates", studies=list(studies))["people"]
+    people = tx.row("evidence/duplicates", studies=list(studies), hypermutated=True)["people"]
     return {
         (study, patient, other)
         for study, patient, _, preferred in people

@@ -12,7 +12,7 @@ from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import Edge, suggestion
-from evotrail.model.runs import Fit, PosetEdge, Ranked, Run
+from evotrail.model.runs import EdgeTest, Fit, PosetEdge, Ranked, Run
 from evotrail.model.stored import StoredRun
 
 BATCH_FITS = 5_000
@@ -94,12 +94,22 @@ def store_fits(tx: Transaction, run: str, fits: list[Fit]) -> None:
         tx.run("runs/fits", run=run, fits=rows)
 
 
-def store_consensus(tx: Transaction, run: str, stability: Mapping[Edge, float] | None) -> None:
+def store_consensus(
+    tx: Transaction,
+    run: str,
+    stability: Mapping[Edge, float] | None,
+    tests: Mapping[Edge, EdgeTest],
+) -> None:
     """Counts the edges of the run's fits. An edge that `stability` lacks was in no resample."""
-    by_later: dict[str, dict[str, float]] = {}
-    for (earlier, later), share in (stability or {}).items():
-        by_later.setdefault(later, {})[earlier] = share
-    tx.run("runs/consensus", run=run, stability=None if stability is None else by_later)
+    shares = None if stability is None else _by_later_and_earlier(stability)
+    tx.run("runs/consensus", run=run, stability=shares, tests=_by_later_and_earlier(tests))
+
+
+def _by_later_and_earlier(values: Mapping[Edge, object]) -> dict[str, dict[str, Any]]:
+    by_later: dict[str, dict[str, Any]] = {}
+    for (earlier, later), value in values.items():
+        by_later.setdefault(later, {})[earlier] = msgspec.to_builtins(value)
+    return by_later
 
 
 def store_model(tx: Transaction, run: str, ranking: list[Ranked], poset: list[PosetEdge]) -> None:

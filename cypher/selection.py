@@ -47,18 +47,21 @@ def select(
 def people_of(tx: Transaction, selection: Selection) -> SelectedPeople:
     """Without conditions, only the few people who are in two studies are read one by one."""
     studies = list(selection.studies)
+    chosen = {"studies": studies, "hypermutated": selection.keep_hypermutated}
     meeting = None
     assays: Counter[Assay] = Counter()
     if selection.conditions:
         conditions = msgspec.to_builtins(selection.conditions)
-        rows = tx.row("evidence/meeting", studies=studies, conditions=conditions)["people"]
+        rows = tx.row("evidence/meeting", conditions=conditions, **chosen)["people"]
         require(rows, "No patient meets --where.")
         meeting = {(study, patient) for study, patient, *_ in rows}
         assays.update((study, tuple(sorted(panels))) for study, _, panels, _ in rows)
     else:
-        rows = tx.row("evidence/duplicates", studies=studies)["people"]
+        rows = tx.row("evidence/duplicates", **chosen)["people"]
         for study, panels, patients in tx.row("evidence/assays", studies=studies)["assays"]:
             assays[study, tuple(sorted(panels))] += patients
+        if not selection.keep_hypermutated:
+            assays -= cohorts.hypermutated_assays(tx, studies)
     people = SelectedPeople(meeting, set(), assays, Counter())
     for study, patient, panels, preferred in rows:
         if any(
@@ -90,13 +93,17 @@ def read_column_values(tx: Transaction, studies: list[str], column: str) -> list
 
 
 def read_carriers(
-    tx: Transaction, names: Sequence[str], studies: Collection[str], identify: bool
+    tx: Transaction, names: Sequence[str], selection: Selection, identify: bool
 ) -> StoredCarriers:
     """Without `identify`, only the people who are in two studies come with their ids."""
-    chosen = dict.fromkeys(studies, True)
-    return StoredCarriers(
-        **tx.row("evidence/carriers", alterations=names, studies=chosen, identify=identify)
+    found = tx.row(
+        "evidence/carriers",
+        alterations=names,
+        studies=dict.fromkeys(selection.studies, True),
+        hypermutated=selection.keep_hypermutated,
+        identify=identify,
     )
+    return StoredCarriers(**found)
 
 
 def read_hits(tx: Transaction, names: Sequence[str], studies: Collection[str]) -> list[CarrierHits]:
@@ -107,7 +114,12 @@ def read_hits(tx: Transaction, names: Sequence[str], studies: Collection[str]) -
 def read_related(tx: Transaction, selection: Selection, measured: bool = True) -> list[Related]:
     """Without `measured`, no direction can be tested, and less is read."""
     people = people_of(tx, selection)
-    rows = tx.rows("evidence/related", studies=list(selection.studies), measured=measured)
+    rows = tx.rows(
+        "evidence/related",
+        studies=list(selection.studies),
+        hypermutated=selection.keep_hypermutated,
+        measured=measured,
+    )
     patients = (p for row in rows for p in msgspec.convert(row["patients"], list[Related]))
     return [
         p

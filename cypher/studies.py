@@ -10,6 +10,7 @@ from msgspec import Struct, to_builtins
 
 from evotrail.cypher.payload import alteration_row, closure_of, patient_row, relation_rows
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import InputError
 from evotrail.model.names import suggestion
 from evotrail.model.stored import StoredStudy
@@ -102,7 +103,8 @@ def outdate_runs(tx: Transaction, study: str) -> Outdated:
 
 def outdate_signatures(tx: Transaction, study: str, columns: list[str] | None = None) -> list[str]:
     """Those that learned from the study, or from these columns of it. Returns their runs."""
-    return sorted(tx.row("groups/outdate", study=study, columns=columns)["runs"])
+    found = tx.row("groups/outdate", study=study, columns=columns, type_columns=TYPE_COLUMNS)
+    return sorted(found["runs"])
 
 
 def retire_study(tx: Transaction, study: str) -> Outdated:

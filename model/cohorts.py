@@ -1,5 +1,6 @@
 """What the methods read of each patient."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -47,17 +48,32 @@ class Orders(Genotype):
 Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered
 
 
+TYPE_COLUMNS = ["cancer_type", "cancer_type_detailed", "oncotree_code"]
+
+
 class Case(Genotype):
     values: list[Any]  # of the clinical columns that were asked for
     also_in: list[str]  # the other studies that hold this person
+    cancer_type: list[str | None] = []  # what its own TYPE_COLUMNS say
+    hypermutated: bool = False
+    purities: list[float | None] = []  # of each sample
+
+    def stratum(self) -> tuple[str, ...]:
+        """Survival is compared only within a study and a cancer type."""
+        names = (name.strip().casefold() for name in self.cancer_type if name)
+        return self.study, *dict.fromkeys(names)
 
 
 class Survivors(NamedTuple):
-    """Patients whose first two values are an endpoint's months and event."""
+    """Patients whose values are an endpoint's months and event, and then those of `columns`."""
 
     studies: list[str]
     cases: list[Case]
     panels: Panels
+    columns: Sequence[str] = ()
+
+    def without_hypermutated(self) -> "Survivors":
+        return self._replace(cases=[case for case in self.cases if not case.hypermutated])
 
 
 def panel_hint(panels: Panels) -> str:

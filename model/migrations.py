@@ -80,9 +80,14 @@ def _unbuild_unsupported_orders(patient: Document) -> None:
     _unbuild_from_cells(patient)
 
 
+def _leave_as_it_is(_: Document) -> None:
+    """Building a patient is enough to mark it as hypermutated."""
+
+
 MIGRATIONS = [
     Migration(2, _give_copies_one_meaning),
     Migration(3, _unbuild_unsupported_orders, changes_runs=True),
+    Migration(4, _leave_as_it_is, changes_runs=True),
 ]
 
 

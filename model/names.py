@@ -41,6 +41,11 @@ def natural_order(name: str) -> tuple[list[str], str]:
     return parts, name
 
 
+def step_name(earlier: str, later: str) -> str:
+    """A step is having both genes, in whichever order, so it is written with no `>`."""
+    return f"{earlier} + {later}" if earlier else later
+
+
 def commonest(counts: Mapping[_Name, int], most: int) -> list[_Name]:
     """Ties fall by name, so that row order plays no part."""
     return sorted(counts, key=lambda name: (-counts[name], name))[:most]

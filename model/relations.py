@@ -58,6 +58,7 @@ class Closure(Struct):
     twins: list[tuple[str, str]]  # subclones whose CCFs are equal in every sample
     unordered: list[Order]  # drivers that read counts cannot order, both ways round
     confirmed: list[tuple[str, str, float]] | None = None  # by reads; None: the clones were given
+    panels: list[str] = []
 
 
 class _Alike(NamedTuple):

@@ -81,7 +81,6 @@ def _size_faults(patient: Patient) -> Iterator[str]:
         ("samples", len(patient.samples) - len(genotypes), limits.SAMPLES_PER_PATIENT),
         ("genotypes", len(genotypes), limits.GENOTYPES_PER_PATIENT),
         ("clones", len(patient.clones), limits.CLONES_PER_PATIENT),
-        ("drivers", len(patient.drivers()), limits.DRIVERS_PER_PATIENT),
         ("trees", len(patient.trees), limits.TREES_PER_PATIENT),
         ("trees × driver clones × clones", closure_work, limits.CLOSURE_STEPS),
     ):

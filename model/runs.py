@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from evotrail.model.names import Edge
 from evotrail.model.stored import StoredRun
+from evotrail.model.thresholds import SIGNIFICANT
 
 
 class Fit(Struct):
@@ -29,6 +30,15 @@ class Subgroup(Struct):
     patients: int
     stability: float | None
     trajectories: str
+    p: float | None = None  # of the split that set it apart
+
+
+class EdgeTest(Struct):
+    """An edge's `observed` patients, against drivers shuffled within patients."""
+
+    expected: float
+    fdr: float
+    supported: bool
 
 
 class Run(Struct):
@@ -61,6 +71,8 @@ class RevolverFacts(Struct):
     drivers: list[str]  # over which each fit has its profile
     dendrogram: list[float]  # the two branches and the height of each join
     dendrogram_leaves: list[int]
+    permutations: int = 0
+    subgroups_p: float | None = None  # of the test that the drivers are independent
 
 
 class AsceticFacts(Struct):
@@ -106,9 +118,28 @@ class RiskModel(Struct):
     penalty: float | None = None
     concordance: float | None = None  # out of fold
     stale: bool = False
+    adjusted_for: list[str] | None = None  # clinical columns; None: not for burden or type either
+    concordance_of_genes: float | None = None  # of the same model on single genes
+    p_beyond_genes: float | None = None  # that no pair of genes adds to the single genes
+
+    def pairs_message(self) -> str:
+        """Whether steps predict better than single genes do."""
+        meaning = "A step A + B means that a patient has both, in whichever order."
+        if not any(self.step_from):
+            return "Every step is a single gene, as no edge of the run could be used."
+        if self.p_beyond_genes is None:
+            return f"{meaning} Too few events show whether steps predict better than single genes."
+        is_better = self.p_beyond_genes < SIGNIFICANT
+        verdict = "predict better" if is_better else "are not shown to predict better"
+        return f"{meaning} Steps {verdict} than single genes do (p = {self.p_beyond_genes:.2g})."
 
     def no_signature_message(self) -> str:
         endpoint = self.endpoint.upper()
+        if self.p < SIGNIFICANT:
+            return (
+                f"No risk groups: some step predicts {endpoint} (p = {self.p:.3g}), but no two "
+                "groups that are large enough differ. The run's steps have the coefficients."
+            )
         return f"No prognostic signature: no step predicts {endpoint} (p = {self.p:.3g})."
 
 
@@ -126,3 +157,4 @@ class Signature(Struct):
     median_months: float | None
     prevalences: list[float]  # of each of the model's steps
     description: str
+    hazard_ratio: float | None = None  # against group 1, as the test compares them

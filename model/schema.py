@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evotrail.model.names import column_name
 
-FORMAT = 3  # of graphs, and so of backups, and of exports
+FORMAT = 4  # of graphs, and so of backups, and of exports
 CLINICAL_PREFIX = "clinical_"
 
 
@@ -44,6 +44,7 @@ NODES = {
         "placed relations hash fingerprint",
         "_format",
         "order_weights purity_weights",
+        "hypermutated",
         has_clinical=True,
     ),
     "Sample": _element("id purity stated_purity estimated_purity", "", "cells", has_clinical=True),
@@ -58,18 +59,26 @@ NODES = {
     "Run": _element(
         "name method parameters seed version studies input_hashes stale patients "
         "objective converged resamples drivers dendrogram dendrogram_leaves "
-        "poset score conditional_on"
+        "poset score conditional_on",
+        "",
+        "",
+        "permutations subgroups_p",
     ),
     "Fit": _element(
         "study patient group rank reason risk clones parents drivers driver_clones truncal "
         "tree_from tree_to edge_from edge_to edge_evidence profile resampled_groups"
     ),
-    "Group": _element("group patients stability trajectories"),
+    "Group": _element("group patients stability trajectories", "", "", "p"),
     "RiskModel": _element(
         "endpoint studies seed permutations p concordance penalty step_from step_to "
-        "coefficients cuts stale"
+        "coefficients cuts stale",
+        "",
+        "",
+        "adjusted_for concordance_of_genes p_beyond_genes",
     ),
-    "Signature": _element("group patients events median_months prevalences description"),
+    "Signature": _element(
+        "group patients events median_months prevalences description", "", "", "hazard_ratio"
+    ),
     "MatchRule": _element("studies patient same"),
     "EvotrailGraph": _element("id format version purging", "migrating writes"),
 }
@@ -100,7 +109,11 @@ RELATIONSHIPS = {
     "OF": _element(),
     "SELECTED": _element(),
     "HAS_GROUP": _element(),
-    "PRECEDES": _element(f"{_POSET_EDGE[0]} observed transferred stability", *_POSET_EDGE[1:]),
+    "PRECEDES": _element(
+        f"{_POSET_EDGE[0]} observed transferred stability",
+        *_POSET_EDGE[1:],
+        "expected fdr supported",
+    ),
     "MAY_PRECEDE": _element(*_POSET_EDGE),
     "RANKS": _element("rank patients assayed proven"),
     "HAS_RISK_MODEL": _element(),

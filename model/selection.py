@@ -25,6 +25,7 @@ class Condition(Struct):
 class Selection(NamedTuple):
     studies: dict[str, str | None]  # with their cancer types
     conditions: list[Condition]
+    keep_hypermutated: bool = False
 
 
 Key = tuple[str, str]  # study, patient

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, json, structs
 
+from evotrail.model import limits
 from evotrail.model.genome import Locus
 
 ClinicalValue = bool | int | float | str
@@ -84,6 +85,7 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
     proven: bool = True  # False: the tree search reached its work limit
     panels: list[str] = []
     clinical: Clinical = {}
+    hypermutated: bool = False
 
     def sex(self) -> str | None:
         stated = str(self.clinical.get("sex", self.clinical.get("gender"))).lower()
@@ -91,6 +93,10 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     def drivers(self) -> set[str]:
         return {variant.alteration for variant in self.variants if variant.driver}
+
+    def has_too_many_to_order(self) -> bool:
+        """Relations grow with the square of the drivers."""
+        return self.hypermutated and len(self.drivers()) > limits.ORDERED_DRIVERS
 
 
 class SummaryRow(Struct):

@@ -1,14 +1,17 @@
 """The figures of an ASCETIC run."""
 
+import textwrap
 from collections.abc import Hashable, Mapping, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from evotrail.model.names import GERMLINE_LABEL, step_name
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
 from evotrail.report.graphs import Arrow, Node, draw_graph
@@ -16,6 +19,7 @@ from evotrail.report.graphs import Arrow, Node, draw_graph
 MOST_EDGES = 50
 MOST_STEPS = 30
 LABELLED_EDGES = 24
+MOST_STRATA = 6
 
 
 class Curve(NamedTuple):
@@ -99,7 +103,9 @@ def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
     ):
         y = 14 * row
         length = half * coefficient / largest
-        canvas.text(-4, y + 5, f"{short(a)} → {short(b)}", "right")
+        canvas.text(
+            -4, y + 5, step_name("" if a == GERMLINE_LABEL else short(a), short(b)), "right"
+        )
         canvas.box(
             half + min(0, length),
             y,
@@ -114,15 +120,40 @@ def signatures(groups: pd.DataFrame, steps: pd.DataFrame) -> Figure:
             canvas.box(x, y, bar * share, 10, risk_colour(place + 1, len(groups)))
             canvas.text(x + bar + 3, y + 5, f"{share:.0%}", size=7)
     canvas.lines([[(half, -3), (half, 14 * len(table))]])
+    meaning = "A + B: the patient has both, in whichever order"
+    canvas.text(0, 14 * len(table) + 10, meaning, size=7, color=theme.MUTED)
     return canvas.finish()
 
 
 @theme.themed()
-def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure:
+def survival(strata: Mapping[str, Mapping[int, Curve]], endpoint: str, caption: str) -> Figure:
+    """A panel for each of the first strata, as the groups were compared within them."""
+    shown = list(strata)[:MOST_STRATA]
+    if len(shown) < len(strata):
+        caption += f"\nThe {len(shown)} largest of {len(strata)} studies and cancer types."
+    groups = max(group for curves in strata.values() for group in curves)
+    columns, table_height = min(2, len(shown)), 0.3 + 0.17 * groups
+    rows = ceil(len(shown) / columns)
+    size = (5.6 if columns == 1 else 9, 0.4 + rows * (2.8 + table_height))
+    figure = Figure(figsize=size, layout="constrained")
+    figure.suptitle(caption, x=0.01, ha="left", size=theme.SIZE, color=theme.MUTED)
+    for name, panel in zip(
+        shown, figure.subfigures(rows, columns, squeeze=False).flat, strict=False
+    ):
+        _survival_panel(panel, name, strata[name], groups, endpoint, table_height)
+    return figure
+
+
+def _survival_panel(
+    panel: SubFigure,
+    name: str,
+    curves: Mapping[int, Curve],
+    groups: int,
+    endpoint: str,
+    table_height: float,
+) -> None:
     """Kaplan–Meier curves with 95% intervals, over the numbers at risk."""
-    rows = 0.3 + 0.17 * len(curves)
-    figure = Figure(figsize=(5.6, 3.1 + rows), layout="constrained")
-    axes, below = figure.subplots(2, sharex=True, height_ratios=[2.6, rows])
+    axes, below = panel.subplots(2, sharex=True, height_ratios=[2.6, table_height])
     longest = max(1, *(curve.months.max() for curve in curves.values()))
     ticks = [
         tick
@@ -130,7 +161,7 @@ def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure
         if 0 <= tick <= longest
     ]
     for row, (group, curve) in enumerate(curves.items()):
-        colour = risk_colour(row + 1, len(curves))
+        colour = risk_colour(group, groups)
         estimate = curve.estimate
         axes.step(
             estimate["months"],
@@ -160,8 +191,10 @@ def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure
         ylabel=endpoint.upper(),
     )
     axes.tick_params(labelbottom=True)
-    axes.set_title(caption, loc="left", size=theme.SIZE, color=theme.MUTED)
-    figure.legend(loc="outside upper left", ncols=len(curves))
+    axes.set_title(
+        textwrap.shorten(name, 70, placeholder="…"), loc="left", size=theme.SIZE, weight="bold"
+    )
+    axes.legend(loc="best")
     below.set(
         ylim=(len(curves) - 0.5, -0.6),
         yticks=range(len(curves)),
@@ -170,4 +203,3 @@ def survival(curves: Mapping[int, Curve], endpoint: str, caption: str) -> Figure
     below.set_title("At risk", loc="left", size=theme.SIZE, color=theme.MUTED)
     below.tick_params(length=0, labelbottom=False)
     below.spines[:].set_visible(False)
-    return figure

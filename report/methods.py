@@ -23,6 +23,10 @@ REFERENCES = {
         "Discovering significant evolutionary trajectories in cancer phylogenies."
         " Bioinformatics 38."
     ),
+    "Strona et al. 2014": (
+        "A fast and unbiased procedure to randomize ecological binary matrices with fixed row and"
+        " column totals. Nature Communications 5:4114."
+    ),
 }
 _TREES = {
     "likelihood": (
@@ -78,8 +82,19 @@ def revolver(settings: RevolverSettings, facts: RevolverFacts | None) -> str:
         " consensus. Patients were clustered on their evolutionary distance by Ward's linkage, cut"
         f" {cut}."
     )
+    if not settings.published:
+        text += (
+            " An order was transferred only in the direction that more patients showed. Groups"
+            " were tested against independent drivers, keeping each patient's number of drivers"
+            " and each driver's number of patients (Strona et al. 2014)."
+        )
     if facts is None:
         return text
+    if facts.permutations:
+        text += (
+            f" An edge's false discovery rate comes from {facts.permutations:,} fits with the"
+            " drivers shuffled within each patient; below 5%, the edge is supported."
+        )
     if not facts.resamples:
         return f"{text} Stability was not estimated."
     return (
@@ -117,19 +132,25 @@ def ascetic(settings: AsceticSettings, risk: RiskModel | None) -> str:
             f" of the patients, that hold it{condition}."
         )
     if risk:
+        within, allowing = "study", ""
+        if risk.adjusted_for is not None:
+            within = "study and cancer type"
+            allowing = f", allowing for {', '.join(['the number of drivers', *risk.adjusted_for])}"
         sentences.append(
             f"Whether any step predicts {risk.endpoint.upper()} in {', '.join(risk.studies)} was"
-            f" tested by {risk.permutations:,} permutations of survival within each study (seed"
-            f" {risk.seed})."
+            f" tested by {risk.permutations:,} permutations of survival within each {within}"
+            f"{allowing} (seed {risk.seed})."
         )
     if risk and risk.cuts:
         cuts = ", ".join(f"{cut:.3g}" for cut in risk.cuts)
         sentences.append(
-            f"Risk came from a lasso Cox model, stratified by study, with λ = {risk.penalty:.3g} by"
+            f"Risk came from a lasso Cox model, stratified alike, with λ = {risk.penalty:.3g} by"
             f" 10-fold cross-validation, and was cut at {cuts}"
             f" into {len(risk.cuts) + 1} groups. A cut is a quartile of the risk, or sets apart the"
             " patients with a rare or strong step."
         )
+    if risk and risk.cuts and risk.adjusted_for is not None:
+        sentences.append("A tiny group, or two that did not differ, were merged.")
     return " ".join(sentences)
 
 

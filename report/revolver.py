@@ -1,7 +1,7 @@
 """The figures of a REVOLVER run."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from itertools import groupby
 from typing import Any
 
@@ -11,13 +11,16 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from evotrail.model.errors import plural
-from evotrail.model.names import GERMLINE_LABEL, commonest
+from evotrail.model.names import GERMLINE_LABEL, Edge, commonest
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, Point, message, short, width_of
 from evotrail.report.graphs import Arrow, Node, draw_graph
 
 ROWS = 25
+HYPOTHESES = 10
+GREYS = ("#777777", "#c8c8c8")
 GROUP_EDGES = 14
+NETWORK_EDGES = 30
 WIDTH = 640
 DENDROGRAM_HEIGHT = 90
 STABILITY_HEIGHT = 26
@@ -43,16 +46,28 @@ def driver_graph(edges: pd.DataFrame) -> tuple[dict[Hashable, Node], list[tuple[
 
 @theme.themed()
 def clusters(
-    fits: pd.DataFrame, merges: list[float], edges: pd.DataFrame, subgroups: pd.DataFrame
+    fits: pd.DataFrame,
+    merges: list[float],
+    edges: pd.DataFrame,
+    subgroups: pd.DataFrame,
+    supported: Collection[Edge] | None,
 ) -> Figure:
-    """`fits` are the dendrogram's leaves, `merges` its triples, and `edges` the patients' own."""
+    """`fits` are the dendrogram's leaves, `merges` its triples, and `edges` the patients' own.
+
+    The `supported` edges are drawn first; None means that no edge was tested.
+    """
     if fits.empty:
         return message("No patient was fitted.")
     canvas = Canvas()
     width = min(WIDTH, max(240, 18 * len(fits)))
     order = _dendrogram(canvas, np.reshape(merges, (-1, 3)), width)
     fits = fits.iloc[order]
-    y = _stability(canvas, DENDROGRAM_HEIGHT + 4, width, fits["group"].tolist(), subgroups)
+    y: float = DENDROGRAM_HEIGHT + 4
+    if subgroups.empty:
+        canvas.text(0, y + 8, "No subgroups", color=theme.MUTED)
+        y += 12
+    else:
+        y = _stability(canvas, y, width, fits["group"].tolist(), subgroups)
 
     column = {
         key: place for place, key in enumerate(zip(fits["study"], fits["patient"], strict=True))
@@ -63,21 +78,29 @@ def clusters(
         for row in between[["study", "patient", "from", "to", "evidence"]].values.tolist()
         if tuple(row[:2]) in column
     ]
-    common = _rows_of(Counter((a, b) for *_, a, b, _ in drawn))
-    cells = np.zeros((len(common), len(fits)), dtype=int)
-    for study, patient, a, b, evidence in drawn:
-        if (a, b) in common:
-            cells[common[a, b], column[study, patient]] = 1 if evidence == "observed" else 2
-    colours = [theme.EMPTY, theme.STRONG, theme.LIGHT]
-    if common:
-        canvas.legend(
-            0,
-            y + 14,
-            {"observed in the patient": colours[1], "transferred from the cohort": colours[2]},
-        )
-        y = canvas.heatmap(
-            0, y + 24, width, cells, colours, [f"{short(a)} → {short(b)}" for a, b in common]
-        )
+    counts = Counter((a, b) for *_, a, b, _ in drawn)
+    if supported is None:
+        blocks = [("Untested edges", counts, ROWS, (theme.STRONG, theme.LIGHT))]
+    else:
+        findings = Counter({edge: count for edge, count in counts.items() if edge in supported})
+        blocks = [
+            ("Supported edges", findings, ROWS, (theme.STRONG, theme.LIGHT)),
+            ("Hypotheses: chance could give these", counts - findings, HYPOTHESES, GREYS),
+        ]
+    for title, block, most, (observed, transferred) in blocks:
+        rows = {edge: row for row, edge in enumerate(commonest(block, most))}
+        canvas.text(0, y + 14, title if rows else f"{title}: none between drivers", weight="bold")
+        y += 16
+        if not rows:
+            continue
+        cells = np.zeros((len(rows), len(fits)), dtype=int)
+        for study, patient, a, b, evidence in drawn:
+            if (a, b) in rows:
+                cells[rows[a, b], column[study, patient]] = 1 if evidence == "observed" else 2
+        key = {"observed in the patient": observed, "transferred from the cohort": transferred}
+        canvas.legend(0, y + 10, key)
+        labels = [f"{short(a)} → {short(b)}" for a, b in rows]
+        y = canvas.heatmap(0, y + 18, width, cells, [theme.EMPTY, observed, transferred], labels)
 
     drivers = _rows_of(Counter(name for names in fits["drivers"] for name in set(names)))
     states = [
@@ -183,7 +206,8 @@ def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     """A group's commonest edges, each labelled with its patients and its stability."""
     facts = subgroups.set_index("group").to_dict("index")[number]
     in_group = edges[edges["group"] == number]
-    shown = in_group[in_group["patients"] >= min(2, in_group["patients"].max())].head(GROUP_EDGES)
+    repeated = in_group[in_group["patients"] >= min(2, in_group["patients"].max())]
+    shown = repeated.sort_values("supported", ascending=False, kind="stable").head(GROUP_EDGES)
     nodes, ends = driver_graph(shown)
     arrows = [
         Arrow(
@@ -191,6 +215,7 @@ def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
             label=_edge_label(edge["patients"], edge["stability"]),
             width=0.7 + 2 * edge["share"],
             dashed=edge["transferred"] > edge["observed"],
+            colour=_edge_colour(edge["supported"]),
         )
         for keys, edge in zip(ends, shown.to_dict("records"), strict=True)
     ]
@@ -203,13 +228,42 @@ def group(number: int, subgroups: pd.DataFrame, edges: pd.DataFrame) -> Figure:
         key += " · stability"
     if any(arrow.dashed for arrow in arrows):
         key += "; dashed: mostly transferred"
+    if shown["supported"].notna().any():
+        key += "; blue: supported; grey: hypothesis"
     canvas.text(15, top - 2, f"Labels: {key}", size=7, color=theme.MUTED)
     draw_graph(canvas, 0, top + 10, nodes, arrows)
     return canvas.finish()
 
 
+def _edge_colour(supported: bool | None) -> str:
+    if pd.isna(supported):
+        return theme.MUTED
+    return theme.STRONG if supported else "#aaaaaa"
+
+
 def _edge_label(patients: int, stability: float) -> str:
     return str(patients) if pd.isna(stability) else f"{patients} · {stability:.0%}"
+
+
+@theme.themed()
+def network(edges: pd.DataFrame) -> Figure:
+    """The supported edges, each labelled with the patients who show it and those expected to."""
+    if edges["supported"].isna().all():
+        return message("No edge was tested.")
+    shown = edges[edges["supported"]].head(NETWORK_EDGES)
+    if shown.empty:
+        return message("No edge is supported.")
+    nodes, ends = driver_graph(shown)
+    most = shown["observed"].max()
+    arrows = [
+        Arrow(*keys, f"{observed} ({expected:.1f})", 0.7 + 2 * observed / most, colour=theme.STRONG)
+        for keys, observed, expected in zip(ends, shown["observed"], shown["expected"], strict=True)
+    ]
+    canvas = Canvas()
+    key = "Labels: patients whose tree shows the edge (expected by chance)"
+    canvas.text(0, 0, key, size=7, color=theme.MUTED)
+    draw_graph(canvas, 0, 12, nodes, arrows)
+    return canvas.finish()
 
 
 @theme.themed()

@@ -31,7 +31,10 @@ def home(tmp_path_factory):
         patch.setenv("EVOTRAIL_HOME", str(folder))
         patch.setenv("EVOTRAIL_HEAP", "2g")
         # These servers are short-lived, so Java's slow optimising compiler would never pay off.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # Nor would checking the same classes at every start.
+        unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+        patch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 {unverified}")
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # the tests' workers fill the cores already
         yield folder
         evotrail.connect(home=folder).db.stop()
 

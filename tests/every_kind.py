@@ -19,6 +19,8 @@ TABLES = {
     "untouched": ["edges", "fits"],
     "outdated": ["edges", "fits"],
 }
+# The first release had no other method.
+AS_PUBLISHED = {} if evotrail.__version__ == "0.1.0" else {"published": True}
 CLINICAL = """MATCH (p:Patient) OPTIONAL MATCH (p)-[:HAS_SAMPLE]->(s)
               RETURN p.study, p.id, p.ploidy, p.wgd, p.sex, p.os_months, p.os_event, p.duplicate,
                      s.id, s.ploidy, s.wgd, s.clinical_purity ORDER BY p.study, p.id, s.id"""
@@ -74,7 +76,7 @@ def write_regions(folder, rng):
         for clone, driver in enumerate(drivers[: rng.choice([2, 3])]):
             ccf = f"R1:{1 - clone / 3:.2f};R2:{rng.choice([0.3, 0.4]) if clone else 1}"
             rows.append([f"R{number}", driver, ccf, clone + 1, "TRUE", clone == 0])
-        months = round(rng.uniform(1, 9) if number % 2 else rng.uniform(20, 60), 1)
+        months = round(rng.uniform(1, 12) if number % 2 else rng.uniform(8, 60), 1)
         clinical.append([f"R{number}", months, "1:DECEASED", 3.5, "yes"])
     write(folder / "regions.tsv", rows)
     write(folder / "clinical.tsv", clinical)
@@ -82,6 +84,11 @@ def write_regions(folder, rng):
 
 def write_inputs(folder):
     rng = random.Random(0)
+    swamped = [
+        ["H1", f"G{n}", f"R1:{1 - n % 2 / 2}", 1 + n % 2, "TRUE", n % 2 == 0] for n in range(30)
+    ]
+    header = "patientID variantID CCF cluster is.driver is.clonal"
+    write(folder / "hypermutated.tsv", [header.split(), *swamped])
     write_portal(folder / "portal", rng)
     write_regions(folder, rng)
     pairs = [(f"C{number}", gene) for number in range(4) for gene in ("KRAS", "TP53", "NF1")]
@@ -111,6 +118,7 @@ def loads(folder):
         "counts": {"path": folder / "counts.tsv"},
         "ccfs": {"path": folder / "ccfs.maf"},
         "bare": {"path": folder / "bare.maf"},
+        "hypermutated": {"path": folder / "hypermutated.tsv"},
         "cells": {"path": folder / "cells.tsv"},
         "graphs": {"path": folder / "graphs.tsv"},
     }
@@ -131,9 +139,9 @@ def fill(db, folder):
         db.load(study=study, cancer_type="lung", **files)
     db.match("portal", "portal-again", different=True, patients="M0")
     db.load(folder / "graphs.tsv", "dropped")
-    db.revolver("dropped", name="outdated")
+    db.revolver("dropped", name="outdated", **AS_PUBLISHED)
     db.drop(study="dropped")
-    db.revolver("regions", name="untouched", jackknife=0)
+    db.revolver("regions", name="untouched", jackknife=0, **AS_PUBLISHED)
     run_all(db)
 
 
@@ -141,6 +149,9 @@ def answers(db):
     frames = {f"{run} {table}": db.show(run, table) for run in TABLES for table in TABLES[run]}
     frames["studies"] = db.studies()
     frames["runs"] = db.runs().drop(columns=["input_hashes", "version", "stale"])
+    is_revolver = frames["runs"]["method"] == "revolver"
+    for parameters in frames["runs"]["parameters"][is_revolver]:
+        parameters.setdefault("published", not AS_PUBLISHED)
     frames["clinical"] = db.query(CLINICAL)
     frames["selected"] = db.query(SELECTED)
     frames["match"] = db.match("portal")

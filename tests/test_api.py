@@ -69,10 +69,10 @@ def test_names_follow_the_glossary():
 
 
 def test_a_result_carries_its_notes_to_the_command_line_and_the_report(cohort, tmp_path):
-    (note,) = cohort.revolver("s", name="r").attrs["notes"]
+    *_, note = notes = cohort.revolver("s", name="r").attrs["notes"]
     assert note.startswith("Stability was not estimated")
-    assert cohort.show("r", "fits").attrs["notes"] == [note]
-    assert cohort.figure("clusters", run="r").notes == [note]
+    assert cohort.show("r", "fits").attrs["notes"] == notes
+    assert cohort.figure("clusters", run="r").notes == notes
     assert note in cli("show", "r").stderr
     cohort.report("r", out=tmp_path / "r.html")
     assert note in (tmp_path / "r.html").read_text()
@@ -92,7 +92,7 @@ def test_threads_share_a_connection_and_no_notes(cohort, home, tmp_path):
         return len(notes), shared.trajectory("A > B", studies="s")["supporting"][0]
 
     with evotrail.connect(home=home) as shared, ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(work, range(16))) == [(0, 3), (1, 3)] * 8
+        assert list(pool.map(work, range(16))) == [(2, 3), (3, 3)] * 8
     assert cohort.trajectory("X > Y")["supporting"].iloc[-1] == 16
     assert (
         len({(tmp_path / f"{number}.svg").read_text().count("<text") for number in range(16)}) == 1

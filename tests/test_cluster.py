@@ -35,7 +35,9 @@ def graph(module_db, tmp_path_factory):
 
 
 JOBS = {
-    "jackknife": lambda db, **how: db.revolver("s0", name="r", jackknife=30, **how),
+    "jackknife": lambda db, **how: db.revolver(
+        "s0", name="r", jackknife=30, permutations=49, **how
+    ),
     "confidence": lambda db, **how: db.ascetic("s0", name="r", resamples=5, confidence=20, **how),
     "studies": lambda db, **how: db.ascetic(by="study", name="r", resamples=5, confidence=5, **how),
     "permutations": lambda db, **how: db.trajectories(permutations=40, all=True, **how),

@@ -78,7 +78,7 @@ def test_every_example_runs(db, run_examples, tmp_path, tmp_path_factory, monkey
     for command in ("revolver tracerx100 --name lung-run", "ascetic luad-2020 --name luad"):
         assert re.search(r"(?m)^EGFR +TP53 ", printed[command])
     assert re.search(r"(?m)^TP53 ", printed["query --name what-follows --param alteration=EGFR"])
-    assert "KRAS > STK11 100%" in printed["signatures luad --endpoint RFS"].splitlines()[-1]
+    assert "KRAS + STK11 100%" in printed["signatures luad --endpoint RFS"].splitlines()[-1]
 
     assert "CRUK0002" in (tmp_path / "lung-run.html").read_text("utf-8")
     assert "EGFR &gt; TP53" in (tmp_path / "forest.svg").read_text("utf-8")

@@ -106,8 +106,9 @@ def test_patients_and_survival(graph):
     ]
     assert listed["relation"].value_counts()["supporting"] == 8
     survival = graph.trajectory("A > B", survival=True)
-    assert survival[["patients", "events"]].values.tolist() == [[8, 7], [4, 4]]
-    assert survival["p"][0] < 0.01 and survival["hazard_ratio"][0] > 1
+    counts = survival[["group", "patients", "events"]].values.tolist()
+    assert counts == [["supporting", 8, 7], ["reverse", 1, 1]]
+    assert "in neither group" in " ".join(survival.attrs["notes"])
 
 
 def test_a_person_counts_once_and_is_never_replication(db, tmp_path):
@@ -174,7 +175,7 @@ def test_compare(graph):
     one_way, other_way = graph.compare("x", "lung"), graph.compare("lung", "x")
     assert one_way["supporting_first"].equals(other_way["supporting_second"])
     for study in "xy":
-        graph.revolver(study, name=f"fit-{study}", jackknife=0)
+        graph.revolver(study, name=f"fit-{study}", jackknife=0, permutations=0)
     verdicts = tuples(graph.compare("y", "fit-x"), "from", "to", "verdict")
     assert {
         ("A", "B", "consistent"),
@@ -255,9 +256,10 @@ def test_mastros_patterns(db, shared):
 def test_the_lung_panels(db, shared):
     for year in ("2017", "2020"):
         db.load(shared / f"data/cbio-luad-msk-{year}", year)
-    assert db.trajectory("EGFR > TP53")["assayed"].tolist() == [860, 604, 860 + 604 - 15]
+    everyone = db.trajectory("EGFR > TP53", keep_hypermutated=True)
+    assert everyone["assayed"].tolist() == [860, 604, 860 + 604 - 15]
     # MGA is on IMPACT410 but not on IMPACT341.
-    found = db.trajectory("KRAS > MGA")
+    found = db.trajectory("KRAS > MGA", keep_hypermutated=True)
     assert found["assayed"].tolist() == [599, 596, len(assayed(db, "MGA"))]
     obvious = db.query(
         "MATCH (p:Patient)-[:HAS_ORDER]->(:Order {before: 'KRAS', after: 'MGA'}) "

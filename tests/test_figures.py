@@ -29,7 +29,7 @@ def test_patients_who_are_all_alike_are_drawn(patients):
     fits["drivers"] = fits["truncal"] = [["TP53"]] * patients
     edges = pd.DataFrame(columns=["study", "patient", "from", "to", "evidence"])
     subgroups = pd.DataFrame({"group": [1], "stability": [1.0]})
-    figure = revolver.clusters(fits, merges, edges, subgroups)
+    figure = revolver.clusters(fits, merges, edges, subgroups, None)
     assert len(figure.axes[0].collections[0].get_segments()) == patients - 1
     assert "TP53" in theme.as_svg(figure)
 

@@ -84,7 +84,7 @@ def fresh(released, module_db):
 
 def comparable(db):
     """Less what says which program wrote it, and two lists that the release left unsorted."""
-    return snapshot(db, without=["version", "options", "clones", "parents"])
+    return snapshot(db, without=["version", "options", "parameters", "clones", "parents"])
 
 
 def hashes(db):
@@ -119,7 +119,7 @@ def test_a_released_graph_is_backed_up_and_opens_whole(released, fresh):
     for study, files in every_kind.loads(released.folder).items():
         summary = released.db.load(study=study, cancer_type="lung", **files)
         assert summary["detail"][0].endswith("unchanged")
-    released.db.revolver("regions", name="untouched", jackknife=0)  # it needs no --replace
+    released.db.revolver("regions", name="untouched", jackknife=0, published=True)  # no --replace
     assert snapshot(released.db) == before
 
     refusal = released.run("-c", "import evotrail; evotrail.connect().studies()").stderr

@@ -126,7 +126,7 @@ def test_a_longer_pattern_needs_more_than_its_orders(db, tmp_path):
 
 
 def test_real_reads_that_are_shuffled_have_no_direction(shared):
-    calls = real_orders.msk_met(shared / "data", ["BLCA", "UCEC", "PAAD"])
+    calls = real_orders.msk_met(shared / "data", ["BLCA", "UCEC", "PAAD", "LUAD"])
     p = real_orders.shuffled_pairs(calls, seed=0)["p"]
     assert len(p) > 100 and (p < 0.05).mean() <= 0.07
 

@@ -55,11 +55,11 @@ def graph(module_db, tmp_path_factory):
     db, folder = module_db, tmp_path_factory.mktemp("inputs")
     db.simulate(folder / "ten", patients=10, seed=1, same_clone=0.3, passengers=2)
     db.load(folder / "ten" / "alterations.tsv", "ten", cancer_type="x")
-    db.revolver("ten", name="ten", jackknife=20, jobs=1)
+    db.revolver("ten", name="ten", jackknife=20, groups=2, permutations=49, jobs=1)
 
     cohort, clinical = large_cohort(folder)
     db.load(cohort, "large", cancer_type="x", clinical=clinical)
-    db.revolver("large", name="large", restarts=0, jackknife=2, jobs=1)
+    db.revolver("large", name="large", restarts=0, jackknife=2, permutations=49, jobs=1)
     db.ascetic("large", name="network", resamples=2, confidence=2, jobs=1)
     db.signatures("network", permutations=199)
 
@@ -204,7 +204,6 @@ def test_markup_in_a_name_stays_text(page, visit, name):
             {
                 "Subgroups": "subgroups",
                 "Each group's trajectories": "group-edges",
-                "All edges": "edges",
                 "Divergence": "divergence",
             },
         ),
@@ -215,6 +214,14 @@ def test_a_runs_tables_are_those_of_show(graph, page, visit, run, tables):
     visit(run)
     for title, name in tables.items():
         assert_shows(section(page, title), graph.show(run, name))
+
+
+def test_findings_are_set_apart_from_hypotheses(graph, page, visit):
+    visit("large")
+    edges = graph.show("large")
+    assert_shows(section(page, "Supported edges"), edges[edges["supported"]])
+    visit("ten")
+    assert_shows(section(page, "Hypotheses"), graph.show("ten").query("not supported"))
 
 
 def test_figures_carry_the_numbers_of_show(graph):
@@ -250,7 +257,7 @@ def test_a_figure_is_saved_in_the_format_of_its_name(graph, tmp_path, kind, opti
 
 def test_a_wrong_request_says_what_is_possible_and_leaves_no_file(graph, tmp_path):
     with pytest.raises(InputError, match=r"choose .*clusters"):
-        graph.figure("network", run="ten", out=tmp_path / "a.svg")
+        graph.figure("survival", run="ten", out=tmp_path / "a.svg")
     with pytest.raises(InputError, match="must end in"):
         graph.figure("clusters", run="ten", out=tmp_path / "a.jpg")
     with pytest.raises(InputError, match="one subject"):

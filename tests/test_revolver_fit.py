@@ -7,7 +7,7 @@ import pytest
 
 from evotrail import InputError
 from evotrail.analytics.revolver.cohort import TreeCohort
-from evotrail.analytics.revolver.expansion import expand
+from evotrail.analytics.revolver.expansion import DriverTree, expand_all
 from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.studies import store_study
 from evotrail.model.settings import RevolverSettings
@@ -26,8 +26,8 @@ def test_the_selection_is_a_fixed_point_of_the_obvious_version(db, seed):
     threshold = sorted(counts.values())[2]
     recurrent = {driver for driver, count in counts.items() if count >= threshold}
 
-    cohort = TreeCohort(db._graph.read(lambda tx: read_closures(tx, ["s"])))
-    settings = RevolverSettings(min_patients=threshold)
+    cohort = TreeCohort(db._graph.read(lambda tx: read_closures(tx, ["s"])), published=True)
+    settings = RevolverSettings(min_patients=threshold, published=True)
     solution = cohort.solve(range(25), settings, np.random.default_rng(seed))
     assert solution.selection.converged
     assert solution.fitted == [n for n, p in enumerate(patients) if p.drivers() & recurrent]
@@ -60,7 +60,9 @@ def test_the_selection_is_a_fixed_point_of_the_obvious_version(db, seed):
     assert solution.selection.objective == pytest.approx(total)
 
     # Cypher counts the same consensus from the stored fits, before and after expansion.
-    edges = db.revolver("s", name="r", min_patients=threshold, seed=seed)
+    edges = db.revolver(
+        "s", name="r", min_patients=threshold, seed=seed, published=True, jackknife=0
+    )
     assert tuples(db.show("r", "tree-edges")) == {
         (a or "GL", b, n) for (a, b), n in consensus.items()
     }
@@ -69,6 +71,10 @@ def test_the_selection_is_a_fixed_point_of_the_obvious_version(db, seed):
     assert tuples(edges, "from", "to", "patients", "observed", "transferred") == {
         (a or "GL", b, n, observed[a, b], moved[a, b]) for (a, b), n in (observed + moved).items()
     }
+
+
+def expand(clones, parents, consensus):
+    return expand_all([DriverTree(clones, parents)], consensus, published=True)[0]
 
 
 def test_expansion_follows_the_strongest_parents():
@@ -105,7 +111,7 @@ def test_clones_with_equal_ccfs_give_no_observed_order_whatever_their_ids(db, tm
     def edges(first, second):
         rows = ["TP53 R:1 1 T T", f"KRAS R:0.6 {first} T F", f"EGFR R:0.6 {second} T F"]
         db.load(table(tmp_path, *(f"P{n} {row}" for n in range(20) for row in rows)), first)
-        return db.revolver(first, name=first)
+        return db.revolver(first, name=first, jackknife=20, permutations=99)
 
     found = edges("2", "3")
     assert found.equals(edges("3", "2"))
@@ -127,8 +133,8 @@ def test_several_studies_fit_like_one_and_recover_the_truth(db, tmp_path):
     joined = tmp_path / "both.tsv"
     joined.write_text("".join((tmp_path / s / "alterations.tsv").read_text() for s in "12"))
     db.load(joined, "both")
-    edges = db.revolver("s2", "s1", name="apart")
-    assert edges.equals(db.revolver("both", name="together"))
+    edges = db.revolver("s2", "s1", name="apart", jackknife=20, permutations=49)
+    assert edges.equals(db.revolver("both", name="together", jackknife=20, permutations=49))
     truth = tuples(read_tsv(tmp_path / "1" / "true-tree.tsv"), "from", "to")
     assert tuples(edges[edges["patients"] >= 5], "from", "to") <= truth
 

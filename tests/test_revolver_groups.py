@@ -49,8 +49,10 @@ def test_a_pair_is_judged_by_the_resamples_that_hold_both():
 def test_a_runs_tables_agree_with_its_patients_edges(db, tmp_path):
     db.simulate(tmp_path, patients=60, subtypes=2, same_clone=0.2, off_tree=0.1)
     db.load(tmp_path, "s")
-    edges = db.revolver("s", name="r", jackknife=30, jobs=1, groups=2)
-    assert edges.equals(db.revolver("s", name="parallel", jackknife=30, jobs=2, groups=2))
+    edges = db.revolver("s", name="r", jackknife=30, permutations=49, jobs=1, groups=2)
+    assert edges.equals(
+        db.revolver("s", name="parallel", jackknife=30, permutations=49, jobs=2, groups=2)
+    )
     assert edges["stability"][0] == 1 and edges["stability"].min() < 1
     groups = db.show("r", "groups")
     truth = read_tsv(tmp_path / "true-edges.tsv").drop_duplicates("patient")
@@ -83,18 +85,20 @@ def test_rules_use_only_what_both_studies_assayed(db, tmp_path, caplog):
     group_of = dict(db.show("r", "groups")[["patient", "group"]].values)
     assert db.show("r", "rules")["accuracy"][0] == 1
 
-    rows = [f"Q{n} {['1 0', '1 1', '0 0'][n % 3]}" for n in range(60)]
+    rows = [f"Q{n} {['1 0', '1 1', '0 0'][n % 3]} {n % 2} {n % 5 % 2}" for n in range(60)]
     clinical = pd.DataFrame({"id": [f"Q{n}" for n in range(60)], "OS_STATUS": 1})
     clinical.assign(OS_MONTHS=[1 + n % 3 * 20 + n / 10 for n in range(60)]).to_csv(
         tmp_path / "c.csv"
     )
     db.load(
-        write(tmp_path, "m.tsv", "id A D", *rows, "unknown 1 NA"), "t", clinical=tmp_path / "c.csv"
+        write(tmp_path, "m.tsv", "id A D X Y", *rows, "unknown 1 NA 0 0"),
+        "t",
+        clinical=tmp_path / "c.csv",
     )
     placed = dict(db.classify("r", "t", patients=True)[["patient", "group"]].values)
     assert placed == {f"Q{n}": group_of[f"P{n % 3}"] for n in range(60)} | {"unknown": 0}
     assert "assayed for them: B, C, E" in caplog.text
-    assert db.classify("r", "t")["p"][0] < 1e-6
+    assert db.classify("r", "t")["p"][0] <= 1e-4  # the least that the permutations give
     with pytest.raises(InputError, match="learned on all"):
         db.classify("r", "s")
 

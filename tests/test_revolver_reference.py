@@ -14,7 +14,7 @@ def summaries(module_db, shared):
     for study in ("tracerx100", "colorectal-cross", "breast-yates"):
         path = shared / "data" / study / "alterations.tsv"
         found[study] = module_db.load(path, study, keep_names=True, tree_score="pigeonhole")
-        module_db.revolver(study, name=study, restarts=0, jackknife=0)
+        module_db.revolver(study, name=study, restarts=0, jackknife=0, published=True)
     return found
 
 
@@ -103,7 +103,7 @@ def test_agreement_with_the_papers_groups_and_stability(graph, shared):
     paper = read_tsv(shared / "reference/revolver/tracerx100-published/2018/patients.tsv")
     groups = graph.show("tracerx100", "groups").merge(paper)
     assert adjusted_rand_score(groups["group"], groups["cluster"]) == pytest.approx(0.91, abs=0.005)
-    edges = graph.revolver("tracerx100", name="resampled").set_index(["from", "to"])
+    edges = graph.revolver("tracerx100", name="resampled", published=True).set_index(["from", "to"])
     assert graph.query("MATCH (r:Run {name: 'resampled'}) RETURN r.resamples").values[0, 0] == 1000
     assert edges.loc[("CDKN2A", "TP53"), "stability"] > 0.9
 

@@ -2,12 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from lifelines import CoxPHFitter
+from lifelines.statistics import multivariate_logrank_test
 
 from evotrail import InputError
-from evotrail.analytics.survival import comparison, lasso
+from evotrail.analytics.survival import baseline, lasso
+from evotrail.analytics.survival.baseline import Baseline
 from evotrail.analytics.survival.comparison import concordance
 from evotrail.analytics.survival.cox import Cox, Outcomes
-from evotrail.analytics.survival.signatures import permutation_p, risk_cuts, risk_groups
+from evotrail.analytics.survival.signatures import merge_alike, risk_cuts, risk_groups
 from tests.helpers import read_tsv, tuples, write
 
 
@@ -54,6 +56,36 @@ def test_the_lasso_is_optimal_and_ends_at_the_stratified_cox_fit():
     assert full == pytest.approx(expected.to_numpy(), abs=1e-3)
 
 
+def test_a_covariate_has_no_penalty():
+    x, outcomes = random_cohort(np.random.default_rng(1))
+    fitted = lasso.path(x, outcomes, np.array([0.05]), free=2)[:, 0]
+    scores = Cox(x, outcomes).derivatives(fitted)[0] / len(x) / x.std(axis=0)
+    assert scores[:2] == pytest.approx([0, 0], abs=1e-5) and (np.abs(scores) <= 0.05 + 1e-5).all()
+
+
+def test_ratios_and_the_log_rank_test_equal_those_of_lifelines():
+    x, outcomes = random_cohort(np.random.default_rng(2), 300)
+    groups = x[:, 0].astype(int)
+    data = pd.DataFrame(x).assign(**outcomes._asdict())
+    fitted = CoxPHFitter().fit(data, "months", "event", strata=["stratum"])
+    expected = np.exp([fitted.params_[0], *fitted.confidence_intervals_.loc[0]])
+    assert Baseline(outcomes, x[:, 1:]).hazard_ratios(groups)[1] == pytest.approx(
+        expected, rel=1e-3
+    )
+
+    groups = (x[:, 1] + x[:, 2]).astype(int)
+    expected = multivariate_logrank_test(outcomes.months, groups, outcomes.event).p_value
+    found = Baseline(outcomes._replace(stratum=np.zeros(300, int))).log_rank(groups)
+    assert found == (pytest.approx(expected), "log-rank")
+
+
+def test_tiny_groups_and_groups_that_do_not_differ_are_merged():
+    risk = np.repeat([0.0, 1, 2, 3], [150, 150, 150, 4])
+    months = np.random.default_rng(0).exponential(np.repeat([9, 9, 2, 0.01], [150, 150, 150, 4]))
+    outcomes = Outcomes(months, np.ones(454, bool), np.zeros(454, int))
+    assert merge_alike(risk, [1, 2, 3], Baseline(outcomes)) == [2]
+
+
 @pytest.fixture(scope="module")
 def leukaemia(shared):
     steps = read_tsv(shared / "data/aml-survival/evolutionary-steps.tsv").set_index("SAMPLE_ID")
@@ -67,7 +99,9 @@ def leukaemia(shared):
 def test_the_lasso_equals_glmnets(shared, leukaemia):
     folder = shared / "reference/ascetic/aml-survival"
     x, outcomes = leukaemia
-    found = lasso.cross_validated(x, outcomes, read_tsv(folder / "folds.tsv")["fold"].values)
+    found = lasso.cross_validated(
+        x, Baseline(outcomes), read_tsv(folder / "folds.tsv")["fold"].values
+    )
     assert found.penalty == pytest.approx(0.016736, abs=1e-6)
     assert np.count_nonzero(found.coefficients) == 20
     tight = read_tsv(folder / "coefficients.tsv")["coefficient_tight"].values
@@ -81,7 +115,10 @@ def test_the_lasso_equals_glmnets(shared, leukaemia):
 def test_shuffled_survival_is_significant_in_one_run_of_twenty(leukaemia):
     x, outcomes = leukaemia
     rng = np.random.default_rng(0)
-    p = [permutation_p(x, outcomes.rows(rng.permutation(366)), 399, rng) for _ in range(1000)]
+    p = [
+        Baseline(outcomes.rows(rng.permutation(366))).p_of_each(x, 399, rng).min()
+        for _ in range(1000)
+    ]
     assert 0.03 <= np.mean(np.array(p) < 0.05) <= 0.07
 
 
@@ -92,7 +129,7 @@ def test_a_difference_between_studies_is_no_effect():
     for _ in range(300):
         x = (rng.random((200, 3)) < 0.2 + 0.6 * stratum[:, None]) * 1.0
         outcomes = Outcomes(rng.exponential(1 + 9 * stratum), rng.random(200) < 0.8, stratum)
-        p.append(permutation_p(x, outcomes, 199, rng))
+        p.append(Baseline(outcomes).p_of_each(x, 199, rng).min())
     assert np.mean(np.array(p) < 0.05) <= 0.08
 
 
@@ -137,15 +174,15 @@ def test_a_planted_effect_is_found_and_holds_in_another_study(db, tmp_path):
     with pytest.raises(InputError, match="no groups yet"):
         db.show("r", "groups")
     found = db.signatures("r")
-    assert found["p"][0] == 1e-4 and found["concordance"][0] > 0.6
-    assert found["steps"].iloc[-1].startswith("A > B 100%")
+    assert found["p"][0] < 1e-3 and found["concordance"][0] > 0.6
+    assert found["steps"].iloc[-1].startswith("A + B 100%")
     assert (
         db.show("r", "groups")["group"].value_counts().sort_index().tolist()
         == found["patients"].tolist()
     )
-    assert db.signatures("r", baseline=True)["steps"].iloc[-1].startswith("GL > B")
+    assert db.signatures("r", baseline=True)["steps"].iloc[-1].startswith("B ")
     pair = db.signatures("r", pairs=True).set_index(["from", "to"]).loc["A", "B"]
-    assert pair["low"] < 5 < pair["high"]
+    assert pair["low"] < 5 / 5**0.25 < pair["high"]  # against one more of C or D
 
     placed = db.classify("r", "second")
     assert placed["p"][0] < 1e-6 and placed["patients"].sum() == 300
@@ -165,13 +202,31 @@ def test_a_planted_effect_is_found_and_holds_in_another_study(db, tmp_path):
         db.classify("r", "second")
 
 
+def test_adjusting_for_what_explains_survival_leaves_no_signature(db, tmp_path):
+    load_planted(db, tmp_path, "first", 1, genes="ABC")
+    load_planted(db, tmp_path, "second", 2, genes="ABC")
+    db.ascetic("first", name="r", confidence=0)
+    assert db.signatures("r", permutations=999)["p"][0] < 0.01
+    assert db.classify("r", "second")["p"][0] < 0.01
+    assert not db.classify("r", "second", adjust="Grade")["p"].astype(float)[0] < 0.05
+    assert db.signatures("r", adjust="grade", permutations=999)["p"][0] > 0.05
+    for column, message in [("os_months", "endpoint itself"), ("grade,age", "column age")]:
+        with pytest.raises(InputError, match=message):
+            db.signatures("r", adjust=column)
+
+    db.load(
+        write(tmp_path, "c.tsv", "id grade", "first0 x"), "first", format="clinical", replace=True
+    )
+    assert db.query("MATCH (m:RiskModel) RETURN m.stale").values[0, 0]
+
+
 def test_a_gene_that_the_target_did_not_assay_is_never_read_as_absent(db, tmp_path, caplog):
     load_planted(db, tmp_path, "first", 1)
     load_planted(db, tmp_path, "second", 2, genes="ACD")
     db.ascetic("first", name="r", confidence=0)
     db.signatures("r")
-    assert db.classify("r", "second")["p"][0] < 0.01
-    assert "known to be assayed for A > B" in caplog.text
+    assert db.classify("r", "second")["p"][0] < 0.05  # by D alone
+    assert "known to be assayed for A + B" in caplog.text
 
 
 def test_one_studys_model_gives_the_steps_for_anothers_survival(db, tmp_path, caplog):
@@ -193,11 +248,11 @@ def test_one_studys_model_gives_the_steps_for_anothers_survival(db, tmp_path, ca
 
 
 def test_the_log_rank_test_keeps_its_level_with_a_tiny_group(monkeypatch):
-    monkeypatch.setattr(comparison, "SHUFFLES", 199)
+    monkeypatch.setattr(baseline, "SHUFFLES", 199)
     rng = np.random.default_rng(0)
     outcomes = Outcomes(rng.exponential(size=300), rng.random(300) < 0.08, np.zeros(300, int))
     groups = np.repeat([1, 2, 3], [2, 198, 100])
-    p = [comparison.log_rank(rng.permutation(groups), outcomes)[0] for _ in range(400)]
+    p = [Baseline(outcomes).log_rank(rng.permutation(groups))[0] for _ in range(400)]
     assert np.mean(np.array(p) < 0.05) <= 0.07
 
 

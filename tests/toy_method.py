@@ -36,7 +36,7 @@ class Toy(Method):
 
     def store(self, tx, run, result):
         runs.store_fits(tx, run, result)
-        runs.store_consensus(tx, run, None)
+        runs.store_consensus(tx, run, None, {})
 
 
 METHOD = Toy()

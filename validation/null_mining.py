@@ -15,33 +15,12 @@ from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.analytics.trees.build import build_trees
 from evotrail.model.clones import gather_clones
-from evotrail.model.relations import Relations
-from evotrail.model.selection import Related
-from evotrail.model.study import Patient, Study
-from evotrail.model.thresholds import MAJORITY
+from evotrail.model.study import Study
 from evotrail.model.workers import Workers
+from validation.offline import related
 
 PATIENTS = 30
 PERMUTATIONS = 99
-
-
-def related(patient: Patient) -> Related:
-    """The relations that a load would store, for a patient with one hit of each driver."""
-    place = {clone.id: position for position, clone in enumerate(patient.clones)}
-    placed = [variant for variant in patient.variants if variant.clone]
-    clones = [place[variant.clone] for variant in placed]
-    above = np.zeros((len(place), len(place)))
-    for tree in patient.trees:
-        for clone, ancestor in enumerate(tree.parents):
-            while ancestor >= 0:
-                above[ancestor, clone] += tree.weight
-                ancestor = tree.parents[ancestor]
-    weights = (np.eye(len(place)), above, above.T, 1 - above - above.T)
-    cells = np.select([weight > MAJORITY for weight in weights], list("=><|"), "?")[
-        np.ix_(clones, clones)
-    ]
-    names = [variant.alteration for variant in placed]
-    return Related("s", patient.id, names, Relations(names, "".join(cells.flat)), False, [])
 
 
 def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:
@@ -58,7 +37,7 @@ def one_run(rng: np.random.Generator) -> tuple[bool, Counter[str]]:
             variant.alteration = name
         gather_clones(patient, ["1"])
     build_trees(Study(patients), "likelihood", 100)
-    cohort = Cohort(list(map(related, patients)), {"s": "s"})
+    cohort = Cohort([related(patient, "s") for patient in patients], {"s": "s"})
     miner = Miner(cohort)
     family, _ = adjusted(miner.observed()[1], [miner.shuffled(rng) for _ in range(PERMUTATIONS)])
     relations = Counter("".join(patient.relations.matrix for patient in cohort.patients))

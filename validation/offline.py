@@ -5,6 +5,7 @@ computed here; tests/test_orders.py holds the answers equal to the graph's.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,33 +14,71 @@ import numpy as np
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.summary import Summary
 from evotrail.analytics.evidence.tally import tally
+from evotrail.analytics.revolver.whole import RevolverResult, analyse
 from evotrail.cypher.payload import closure_of
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import read_input
+from evotrail.model.cohorts import Case, Survivors
 from evotrail.model.patterns import parse_pattern
 from evotrail.model.readings import Measured, reading_as_text
-from evotrail.model.relations import order_weights, relate
+from evotrail.model.relations import Closure, order_weights, relate
 from evotrail.model.selection import Related
-from evotrail.model.study import GERMLINE_PARENT, Patient
+from evotrail.model.settings import RevolverSettings
+from evotrail.model.study import GERMLINE_PARENT, Patient, Study
+from evotrail.model.workers import Workers
 from evotrail.workflows.building import build
 
 OPTIONS = LoadOptions()
 
 
+def built(path: Path, tree_score: str = "likelihood") -> Study:
+    study = read_input(path, OPTIONS).study
+    study.options = {"tree_score": tree_score}
+    build(study)
+    return study
+
+
 def load(path: Path, study: str) -> list[Related]:
-    content = read_input(path, OPTIONS).study
-    build(content)
-    return [_related(patient, study) for patient in content.patients]
+    return [related(patient, study) for patient in built(path).patients if not patient.hypermutated]
 
 
-def _related(patient: Patient, study: str) -> Related:
+def closure_with_trees(patient: Patient, study: str = "s") -> Closure:
     ranks = defaultdict(list)
     for rank, tree in enumerate(patient.trees, 1):
         for clone, above in enumerate(tree.parents):
             while above != GERMLINE_PARENT:
                 ranks[patient.clones[above].id, patient.clones[clone].id].append(rank)
                 above = tree.parents[above]
-    closure = closure_of(patient, study, [(*pair, trees) for pair, trees in ranks.items()])
+    holders = {variant.clone for variant in patient.variants if variant.driver}
+    ancestry = [(*pair, trees) for pair, trees in ranks.items() if holders.issuperset(pair)]
+    return closure_of(patient, study, ancestry)
+
+
+def revolver(study: Study, **settings: Any) -> RevolverResult:
+    closures = [closure_with_trees(p) for p in study.patients if not p.hypermutated]
+    return analyse(closures, RevolverSettings(jackknife=0, **settings), 0, Workers(jobs=1))
+
+
+def survivors(study: Study, adjust: Sequence[str] = ()) -> Survivors:
+    cases = [
+        Case(
+            "s",
+            patient.id,
+            sorted(patient.drivers()),
+            patient.panels,
+            values=[patient.clinical.get(name) for name in ("os_months", "os_event", *adjust)],
+            also_in=[],
+            cancer_type=[patient.clinical.get("cancer_type")],
+            purities=[sample.purity for sample in patient.samples],
+        )
+        for patient in study.patients
+    ]
+    panels = {("s", name): covered for name, covered in study.panels.items()}
+    return Survivors(["s"], cases, panels, adjust)
+
+
+def related(patient: Patient, study: str) -> Related:
+    closure = closure_with_trees(patient, study)
     relations = relate(closure)[0]
     weights = order_weights(closure, relations.placed)
     readings = [(name, reading_as_text(numbers)) for name, numbers in patient.readings.items()]

@@ -17,8 +17,8 @@ from validation.common import throwaway_graph
 
 COHORTS = 6
 METHODS = {
-    "alone": ("pigeonhole", {"alpha": 0, "restarts": 0}),
-    "REVOLVER": ("pigeonhole", {}),
+    "alone": ("pigeonhole", {"alpha": 0, "restarts": 0, "published": True}),
+    "REVOLVER": ("pigeonhole", {"published": True}),
     "REVOLVER on likelihood": ("likelihood", {}),
 }
 
@@ -33,7 +33,9 @@ def wrong_parents(db: Connection, seed: int, **design: object) -> dict[str, floa
     truth = set(map(tuple, edges[["patient", "from", "to"]].values))
     shares = {}
     for method, (study, options) in METHODS.items():
-        db.revolver(study, name="r", min_patients=1, jackknife=0, replace=True, **options)
+        db.revolver(
+            study, name="r", min_patients=1, jackknife=0, permutations=0, replace=True, **options
+        )
         found = db.show("r", "patient-edges")[["patient", "from", "to"]]
         shares[method] = len(truth - set(map(tuple, found.values))) / len(truth)
     db.drop(run="r")

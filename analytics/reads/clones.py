@@ -26,6 +26,7 @@ class _Set(NamedTuple):
 
 def derive_clones(study: Study) -> None:
     waiting = [p for p in study.patients if p.source in ("reads", "ccf") and not p.clones]
+    waiting = [patient for patient in waiting if not patient.has_too_many_to_order()]
     counted = [counts for patient in waiting if (counts := counts_of(patient, study))]
     if not counted:
         return

@@ -59,13 +59,19 @@ def group(profiles: Floats, fixed: int | None, min_size: int, rng: np.random.Gen
     found = _cut(linkage, sample, fixed, min_size, count)
 
     labels = np.zeros(count, dtype=np.int64)
-    sizes = Counter(found[found > 0].tolist())
-    for label, (old, _) in enumerate(sizes.most_common(), 1):
-        labels[clustered[found == old]] = label
-    if count > len(clustered) and sizes:
+    labels[clustered] = numbered_by_size(found)
+    if count > len(clustered) and labels.any():
         rest = np.setdiff1d(np.arange(count), clustered)
         labels[rest] = _nearest_groups(profiles[rest], profiles, labels, rng)
     return Grouping(labels, clustered, linkage)
+
+
+def numbered_by_size(found: Ints) -> Ints:
+    """From 1, the largest group. 0 stays."""
+    labels = np.zeros(len(found), dtype=np.int64)
+    for label, (old, _) in enumerate(Counter(found[found > 0].tolist()).most_common(), 1):
+        labels[found == old] = label
+    return labels
 
 
 def _cut(linkage: Floats, sample: Floats, fixed: int | None, min_size: int, patients: int) -> Ints:

@@ -51,7 +51,7 @@ def learn_rules(patients: Matrix, groups: Ints) -> Rules:
     rows = (groups > 0) & patients.assayed.all(axis=1)
     x, y = patients.carried[rows], groups[rows]
     kinds = len(set(y.tolist()))
-    require(kinds > 1, "The run has fewer than two groups, so there is nothing to tell apart.")
+    require(kinds > 1, "The run has no subgroups to tell apart. `revolver --groups N` forces some.")
     require(patients.names, "The two sets of patients were assayed for no driver in common.")
     tree = DecisionTreeClassifier(
         max_leaf_nodes=min(MOST_LEAVES, 2 * kinds), min_samples_leaf=2, random_state=0

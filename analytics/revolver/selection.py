@@ -20,8 +20,27 @@ class TreeChoice(NamedTuple):
     entries: int  # edges in all options: the problem's size
 
 
+class AllOptions(NamedTuple):
+    """All patients' options in flat arrays, with an entry for each edge of each option."""
+
+    counts: Ints  # of each patient's options
+    log_weights: Floats
+    option: Ints
+    earlier: Ints
+    later: Ints
+    into: Ints  # the option's edges into `later`
+
+    @staticmethod
+    def of(patients: list[Candidates]) -> "AllOptions":
+        counts = np.array([len(patient.options) for patient in patients])
+        option, earlier, later, into = np.concatenate([p.entries for p in patients]).T
+        option = option + np.repeat(counts.cumsum() - counts, [len(p.entries) for p in patients])
+        log_weights = np.concatenate([patient.log_weights for patient in patients])
+        return AllOptions(counts, log_weights, option, earlier, later, into)
+
+
 def select(
-    patients: list[Candidates], alpha: float, restarts: int, rng: np.random.Generator
+    options: AllOptions, alpha: float, restarts: int, rng: np.random.Generator
 ) -> TreeChoice:
     """Climbs from each patient's best tree, and from `restarts` random choices.
 
@@ -36,11 +55,11 @@ def select(
     ...     return DriverTrees(closure, {"A": 1, "B": 2}).options(frozenset({1, 2}))
     >>> sure = patient([1.0], [("a", "b", [1])])
     >>> unsure = patient([0.6, 0.4], [("b", "a", [1]), ("a", "b", [2])])
-    >>> found = select([sure, sure, unsure], 1.0, 0, np.random.default_rng(0))
+    >>> found = select(AllOptions.of([sure, sure, unsure]), 1.0, 0, np.random.default_rng(0))
     >>> found.choices, found.consensus
     ([0, 0, 1], {(0, 1): 3, (1, 2): 3})
     """
-    problem = _Problem(patients, alpha)
+    problem = _Problem(options, alpha)
     best = problem.climb(problem.first)
     for _ in range(restarts):
         found = problem.climb(problem.first + rng.integers(problem.counts))
@@ -59,18 +78,13 @@ class _Summit(NamedTuple):
 
 
 class _Problem:
-    """All patients' options in flat arrays, with an entry for each edge of each option."""
-
-    def __init__(self, patients: list[Candidates], alpha: float) -> None:
+    def __init__(self, options: AllOptions, alpha: float) -> None:
         self.alpha = alpha
-        self.counts = np.array([len(patient.options) for patient in patients])
+        self._summits: dict[bytes, _Summit] = {}  # most climbs end at one of a few
+        self.counts, self.log_weights, self.option, earlier, self.later, self.into = options
         self.first = self.counts.cumsum() - self.counts
-        self.log_weights = np.concatenate([patient.log_weights for patient in patients])
-        self.owner = np.repeat(np.arange(len(patients)), self.counts)
-
-        patient = np.repeat(np.arange(len(patients)), [len(p.entries) for p in patients])
-        option, earlier, self.later, self.into = np.concatenate([p.entries for p in patients]).T
-        self.option = option + self.first[patient]
+        self.owner = np.repeat(np.arange(len(self.counts)), self.counts)
+        patient = self.owner[self.option]
         self.drivers = int(max(earlier.max(), self.later.max())) + 1
         self.codes, self.edge = np.unique(earlier * self.drivers + self.later, return_inverse=True)
         # The same edges and later ends, numbered apart for each patient, to take out its share.
@@ -82,6 +96,8 @@ class _Problem:
         best = _Summit(chosen, -np.inf, False)
         for _ in range(MAX_ROUNDS):
             state = chosen.tobytes()
+            if state in self._summits:
+                return self._summits[state]
             if visits[state] == 2:
                 break
             visits[state] += 1
@@ -91,7 +107,8 @@ class _Problem:
             gains = highest - objectives[chosen]
             switching = gains > IMPROVEMENT
             if not switching.any():
-                return _Summit(chosen, total, True)
+                self._summits[state] = _Summit(chosen, total, True)
+                return self._summits[state]
             if total > best.objective:
                 best = _Summit(chosen, total, False)
             if visits[state] == 2:
@@ -116,8 +133,8 @@ class _Problem:
         held = self._held(chosen)
 
         def among_others(kind: Ints, patient_kind: Ints) -> Floats:
-            everyone = np.bincount(kind, held)[kind]
-            return np.asarray(everyone - np.bincount(patient_kind, held)[patient_kind])
+            everyone = np.bincount(kind, held).take(kind)
+            return np.asarray(everyone - np.bincount(patient_kind, held).take(patient_kind))
 
         with_edge = among_others(self.edge, self.patient_edge)
         into_later = among_others(self.later, self.patient_later)

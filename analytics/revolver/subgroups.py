@@ -6,13 +6,18 @@ import numpy as np
 
 from evotrail.analytics.arrays import Ints
 from evotrail.analytics.revolver.stability import group_stability
-from evotrail.model.names import GERMLINE_LABEL
-from evotrail.model.runs import Fit, Subgroup
+from evotrail.model.names import GERMLINE_LABEL, Edge
+from evotrail.model.runs import EdgeTest, Fit, Subgroup
 
 MOST_EDGES = 3
 
 
-def describe(fits: list[Fit], resampled: Ints | None) -> list[Subgroup]:
+def describe(
+    fits: list[Fit],
+    resampled: Ints | None,
+    tests: dict[Edge, EdgeTest],
+    p_of_group: dict[int, float],
+) -> list[Subgroup]:
     """An edge is characteristic if its share in the group most exceeds its share outside."""
     fitted = [fit for fit in fits if fit.rank]
     everywhere = Counter(edge for fit in fitted for edge in fit.observed + fit.transferred)
@@ -27,9 +32,17 @@ def describe(fits: list[Fit], resampled: Ints | None) -> list[Subgroup]:
         }
         marks = sorted((edge for edge in lift if lift[edge] > 0), key=lambda edge: -lift[edge])
         trajectories = ", ".join(
-            f"{a or GERMLINE_LABEL} > {b} {inside[a, b] / len(members):.0%}"
-            for a, b in marks[:MOST_EDGES]
+            _in_words(edge, inside[edge] / len(members), tests.get(edge))
+            for edge in marks[:MOST_EDGES]
         )
         stability = None if resampled is None else group_stability(resampled[members])
-        subgroups.append(Subgroup(label, len(members), stability, trajectories))
+        subgroups.append(
+            Subgroup(label, len(members), stability, trajectories, p_of_group.get(label))
+        )
     return subgroups
+
+
+def _in_words(edge: Edge, share: float, test: EdgeTest | None) -> str:
+    earlier, later = edge
+    doubt = " (hypothesis)" if test and not test.supported else ""
+    return f"{earlier or GERMLINE_LABEL} > {later} {share:.0%}{doubt}"

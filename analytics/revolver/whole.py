@@ -4,13 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.independence import independence_p
 from evotrail.analytics.parallel import run_rounds
-from evotrail.analytics.revolver.cohort import TreeCohort
-from evotrail.analytics.revolver.stability import RevolverAnalysis, edge_stability
+from evotrail.analytics.revolver import effort
+from evotrail.analytics.revolver.cohort import Solution, TreeCohort
+from evotrail.analytics.revolver.edge_fdr import assess_edges
+from evotrail.analytics.revolver.grouping import group, profiles_of
+from evotrail.analytics.revolver.shuffling import ShuffledCohort, count_observed
+from evotrail.analytics.revolver.splitting import DistinctGroups, split_while_dependent
+from evotrail.analytics.revolver.stability import Jackknife, edge_stability
 from evotrail.analytics.revolver.subgroups import describe
 from evotrail.model.names import Edge
 from evotrail.model.relations import Closure
-from evotrail.model.runs import Fit, RevolverFacts, Subgroup
+from evotrail.model.runs import EdgeTest, Fit, RevolverFacts, Subgroup
 from evotrail.model.settings import RevolverSettings
 from evotrail.model.workers import Workers
 
@@ -20,32 +27,38 @@ class RevolverResult(NamedTuple):
     fits: list[Fit]
     subgroups: list[Subgroup]
     stability: dict[Edge, float] | None
+    tests: dict[Edge, EdgeTest]
 
 
 def analyse(
     closures: list[Closure], settings: RevolverSettings, seed: int, workers: Workers
 ) -> RevolverResult:
-    cohort = TreeCohort(closures)
-    analysis = RevolverAnalysis(cohort, settings)
-    everyone = list(range(len(closures)))
-    solution, profiles, grouping = analysis.run(everyone, np.random.default_rng(seed))
-    rounds = settings.jackknife
-    if rounds is None:
-        rounds = analysis.affordable_resamples(solution)
-    resamples = run_rounds(analysis.resample, rounds, seed, workers, "jackknife")
+    cohort, rng = TreeCohort(closures, settings.published), np.random.default_rng(seed)
+    solution = cohort.solve(range(len(closures)), settings, rng)
+    profiles = profiles_of(solution.expanded, len(cohort.names))
+    grouping = group(profiles, settings.groups, settings.min_group_size, rng)
+    groups = _distinct_groups(cohort, solution, grouping.labels, profiles, settings, rng)
+
+    tests = {}
+    if permutations := effort.permutations_for(cohort, solution, settings):
+        shuffle = ShuffledCohort(cohort, solution.fitted, settings).shuffle
+        shuffled = run_rounds(shuffle, permutations, seed, workers, "permutations")
+        observed = count_observed(solution.expanded)
+        tests = assess_edges(solution.edges(), observed, shuffled, cohort.contradicted())
+
+    rounds = effort.resamples_for(cohort, solution, settings)
+    chosen_by_tests = not (settings.published or settings.groups)
+    jackknife = Jackknife(cohort, settings, len(groups.p_of_group) if chosen_by_tests else None)
+    resamples = run_rounds(jackknife.resample, rounds, seed, workers, "jackknife")
     resampled = np.array([resample.labels for resample in resamples]).T if rounds else None
 
     fits = cohort.fits(solution)
     in_profiles = np.asarray(profiles.any(axis=0))
-    labels, rows = grouping.labels.tolist(), profiles[:, in_profiles].astype(int).tolist()
+    labels, rows = groups.labels.tolist(), profiles[:, in_profiles].astype(int).tolist()
     for member, label, profile in zip(solution.fitted, labels, rows, strict=True):
         fits[member].group, fits[member].profile = label, profile
         if resampled is not None:
             fits[member].resampled_groups = resampled[member].tolist()
-    stability = {
-        (cohort.names[earlier], cohort.names[later]): share
-        for (earlier, later), share in edge_stability(resamples).items()
-    }
     facts = RevolverFacts(
         patients=len(solution.fitted),
         objective=solution.selection.objective,
@@ -54,5 +67,33 @@ def analyse(
         drivers=[name for name, used in zip(cohort.names, in_profiles, strict=True) if used],
         dendrogram=grouping.linkage[:, :3].ravel().tolist(),
         dendrogram_leaves=grouping.clustered.tolist(),
+        permutations=permutations,
+        subgroups_p=groups.p,
     )
-    return RevolverResult(facts, fits, describe(fits, resampled), stability if rounds else None)
+    named_tests = cohort.by_name(tests)
+    subgroups = describe(fits, resampled, named_tests, groups.p_of_group)
+    stability = cohort.by_name(edge_stability(resamples)) if rounds else None
+    return RevolverResult(facts, fits, subgroups, stability, named_tests)
+
+
+def _distinct_groups(
+    cohort: TreeCohort,
+    solution: Solution,
+    labels: Ints,
+    profiles: Floats,
+    settings: RevolverSettings,
+    rng: np.random.Generator,
+) -> DistinctGroups:
+    if settings.published or not solution.fitted:
+        return DistinctGroups(labels, None, {})
+    carried = np.zeros(profiles.shape, dtype=bool)
+    assays = []  # a driver is traded only between patients who could both have shown it
+    for row, member in enumerate(solution.fitted):
+        carried[row, list(cohort.drivers_of(member))] = True
+        closure = cohort.closures[member]
+        assays.append(str([closure.study, sorted(closure.panels)]))
+    strata = np.unique_inverse(assays).inverse_indices
+    if not settings.groups:
+        return split_while_dependent(labels, profiles, carried, strata, rng)
+    p = independence_p(carried, strata, rng)
+    return DistinctGroups(labels, p, dict.fromkeys(labels.tolist(), p))

@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
+
+RIDGE = 0.001
 
 
 class Outcomes(NamedTuple):
@@ -67,9 +70,31 @@ class Cox:
         later = np.r_[(self._deaths / at_risk)[::-1].cumsum()[::-1], 0]
         return relative, relative * (later[:-1] - later[self._end])[self._time], at_risk
 
-    def residuals(self) -> Floats:
-        """Events less those expected with no covariate, in the order given."""
-        _, expected, _ = self._hazards(np.zeros(self.x.shape[1]))
+    def fit(self) -> Floats:
+        """The coefficients. A faint ridge keeps them finite where a covariate parts the events."""
+        size = self.x.shape[1]
+        if not size:
+            return np.zeros(0)
+
+        def loss(coefficients: Floats) -> float:
+            return float(
+                RIDGE * coefficients @ coefficients / 2 - self.log_likelihood(coefficients)
+            )
+
+        found = minimize(
+            loss,
+            np.zeros(size),
+            method="trust-exact",
+            jac=lambda at: RIDGE * at - self.derivatives(at)[0],
+            hess=lambda at: RIDGE * np.eye(size) + self.derivatives(at)[1],
+        )
+        return np.asarray(found.x)
+
+    def residuals(self, coefficients: Floats | None = None) -> Floats:
+        """Events less those expected, in the order given. By default, with no effects."""
+        if coefficients is None:
+            coefficients = np.zeros(self.x.shape[1])
+        _, expected, _ = self._hazards(coefficients)
         residuals = np.empty(self.count)
         residuals[self.order] = self._event - expected
         return residuals

@@ -1,13 +1,13 @@
-"""Risk groups from evolutionary steps, with a valid test that any step is prognostic."""
+"""Evolutionary steps, and the cuts that make risk groups of their risks."""
 
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
 from evotrail.analytics.genotypes import Matrix
-from evotrail.analytics.survival.cox import Cox, Outcomes
+from evotrail.analytics.survival.baseline import NOTHING, Baseline, Z
 from evotrail.model.names import GERMLINE, Edge
 
-CELLS_AT_ONCE = 4_000_000
+FEWEST_IN_GROUP = 10
 STRONG = np.log(4)  # a hazard ratio
 DECIMALS = 9  # patients with the same steps have the same risk, whatever the rounding
 
@@ -24,29 +24,6 @@ def step_matrix(genes: Matrix, steps: list[Edge]) -> Matrix:
     carried = np.asarray(genes.carried[:, ends].all(axis=2))
     assayed = np.asarray(genes.assayed[:, ends].all(axis=2))
     return Matrix([f"{a}>{b}" for a, b in steps], carried, assayed)
-
-
-def permutation_p(x: Floats, outcomes: Outcomes, shuffles: int, rng: np.random.Generator) -> float:
-    """The statistic is the largest standardised Cox score, where the lasso path starts. Time and
-    status move together within a stratum, which is to shuffle the residuals there."""
-    varying = x[:, x.std(axis=0) > 0]
-    if not varying.size:
-        return 1.0
-    standardised = (varying - varying.mean(axis=0)) / varying.std(axis=0)
-    residuals = Cox(x, outcomes).residuals()
-    observed = np.abs(residuals @ standardised).max()
-    strata = [outcomes.stratum == stratum for stratum in np.unique(outcomes.stratum)]
-    # SciPy's permutation_test has no strata, and sorting its shuffles into them doubles the time.
-    batch_size = max(1, CELLS_AT_ONCE // len(x))
-    beaten = 0
-    for done in range(0, shuffles, batch_size):
-        rows = min(batch_size, shuffles - done)
-        scores = sum(
-            rng.permuted(np.tile(residuals[inside], (rows, 1)), axis=1) @ standardised[inside]
-            for inside in strata
-        )
-        beaten += int((np.abs(scores).max(axis=1) >= observed - 1e-9).sum())
-    return (1 + beaten) / (1 + shuffles)
 
 
 def risk_cuts(risk: Floats) -> list[float]:
@@ -79,6 +56,25 @@ def risk_cuts(risk: Floats) -> list[float]:
             found = [found[0], found[-1]]  # so that there are four groups at most
         found.append(float(top[gaps.argmax()]))
     return found
+
+
+def merge_alike(risk: Floats, cuts: list[float], baseline: Baseline) -> list[float]:
+    """Drops cuts, the weakest first, until no group is tiny and each fares worse than the last."""
+    cuts = list(cuts)
+    while cuts:
+        groups = risk_groups(risk, cuts)
+        above = (groups[:, None] > np.arange(1, len(cuts) + 1)).astype(float)
+        strengths = np.zeros(len(cuts))
+        for cut in range(len(cuts)):
+            others = baseline.also_allowing_for(np.delete(above, cut, axis=1))
+            excess, variance = others.score(above[:, [cut]])
+            strengths[cut] = excess[0] / np.sqrt(max(variance[0, 0], NOTHING))
+        tiny = np.bincount(groups, minlength=len(cuts) + 2)[1:] < FEWEST_IN_GROUP
+        failing = tiny[:-1] | tiny[1:] if tiny.any() else strengths < Z
+        if not failing.any():
+            break
+        del cuts[int(np.where(failing, strengths, np.inf).argmin())]
+    return cuts
 
 
 def risk_groups(risk: Floats, cuts: list[float]) -> Ints:

@@ -7,6 +7,8 @@ from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural, require
+from evotrail.model.settings import takes_hypermutated
+from evotrail.workflows.filters import note_hypermutated
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.methods.method import Classifier
 from evotrail.workflows.session import Session
@@ -17,10 +19,15 @@ def classify(
     run: str,
     study: str,
     endpoint: str | None,
+    adjust: list[str],
     enrichment: str | None,
     list_patients: bool,
 ) -> pd.DataFrame:
     require(not (enrichment and list_patients), "Choose one of --enrichment and --patients.")
+    require(
+        not (adjust and (enrichment or list_patients)),
+        "--adjust goes with the comparison of survival, not with --enrichment or --patients.",
+    )
     notes = session.notes
 
     def read(tx: Transaction) -> tuple[Classifier, str | None, Survivors]:
@@ -29,8 +36,14 @@ def classify(
         classifier = kind_of(stored).classifier(tx, stored, notes)
         columns = cohorts.clinical_columns(tx, [study])
         chosen = _choose_endpoint(endpoint, classifier.endpoint, columns)
-        column = cohorts.find_column(enrichment, columns) if enrichment else None
-        return classifier, chosen, cohorts.read_survivors(tx, [study], chosen, column)
+        if enrichment:
+            target = cohorts.read_survivors(tx, [study], None, [enrichment])
+        else:
+            target = cohorts.read_survivors(tx, [study], chosen, adjust)
+        if not takes_hypermutated(stored.parameter_values()):
+            note_hypermutated(tx, [study], notes)
+            target = target.without_hypermutated()
+        return classifier, chosen, target
 
     classifier, chosen, target = session.read(read)
     trained_on = set(classifier.trained_on)
@@ -38,7 +51,8 @@ def classify(
     require(unseen, f"The groups were learned on all of {study!r}; see `show {run} groups`.")
     if seen := len(target.cases) - len(unseen):
         notes.inform(f"Left out: {plural(seen, 'patient')} on whom the groups were learned.")
-    groups, rules = classifier.classify(target._replace(cases=unseen))
+    target = target._replace(cases=unseen)
+    groups, rules = classifier.classify(target)
     if unassigned := groups.tolist().count(0):
         notes.inform(
             f"Group 0: {plural(unassigned, 'patient')} not assayed for what the rules need."
@@ -51,11 +65,21 @@ def classify(
         from evotrail.analytics.enrichment import enrichment as test_labels
 
         return test_labels(groups, [case.values[2] for case in unseen])
-    from evotrail.analytics.survival.tables import by_group  # lifelines is slow to import
+    # SciPy and lifelines are slow to import.
+    from evotrail.analytics.survival.covariates import note_unusable
+    from evotrail.analytics.survival.tables import by_group
 
     if chosen is None:
         notes.warn("The study has no survival endpoint, so the groups are not compared.")
-    return by_group(unseen, groups, rules, chosen)
+    else:
+        note_unusable(target, chosen, notes)
+    table = by_group(target, groups, rules, chosen)
+    if chosen and table["p"].isna().all() and (table["group"] > 0).sum() > 1:
+        notes.warn(
+            "The groups cannot be compared: they have no events, or differ only by study, cancer "
+            "type, number of drivers or --adjust."
+        )
+    return table
 
 
 def _choose_endpoint(asked: str | None, trained_on: str | None, columns: list[str]) -> str | None:

@@ -31,14 +31,14 @@ class _Side(NamedTuple):
     run: StoredRun | None = None
 
 
-def compare(session: Session, first: str, second: str, where: list[str]) -> pd.DataFrame:
+def compare(session: Session, first: str, second: str, filters: Filters) -> pd.DataFrame:
     notes = session.notes
 
     def read(tx: Transaction) -> Table:
         sides = _sides(tx)
         a, b = _side_named(sides, first), _side_named(sides, second)
         if a.run and b.run:
-            require(not where, "--where does not apply to two runs.")
+            require(not filters.where, "--where does not apply to two runs.")
             for run in (a.run, b.run):
                 add_run_notes(tx, run, notes)
             return partial(comparison.two_runs, _edges(tx, a.run), _edges(tx, b.run))
@@ -55,10 +55,11 @@ def compare(session: Session, first: str, second: str, where: list[str]) -> pd.D
             f"{first} and {second} are not independent: one holds all of the other's studies.",
         )
         if a.run:
-            unseen = _unseen(tx, a.run, Filters(b.studies, [], where), notes)
+            unseen = _unseen(tx, a.run, filters._replace(studies=b.studies), notes)
             return partial(comparison.run_and_cohort, _edges(tx, a.run), unseen)
         # Read together, so that a person on both sides counts on one, whichever is first.
-        patients = read_related(tx, Filters(a.studies + b.studies, [], where).select(tx, notes))
+        selection = filters._replace(studies=a.studies + b.studies).select(tx, notes)
+        patients = read_related(tx, selection)
         cohorts = [[p for p in patients if p.study in side.studies] for side in (a, b)]
         for name, cohort in zip((first, second), cohorts, strict=True):
             if not any(len(patient.relations.placed) > 1 for patient in cohort):
@@ -94,6 +95,8 @@ def _side_named(sides: dict[str, _Side], written: str) -> _Side:
 
 def _edges(tx: Transaction, run: StoredRun) -> Counter[Edge]:
     table = kind_of(run).tables()["edges"](tx, run, Notes())
+    if "supported" in table:
+        table = table[table["supported"].ne(False)]  # an untested edge stays
     rows = table[["from", "to", "patients"]].itertuples(index=False)
     return Counter({(a, b): patients for a, b, patients in rows if a != GERMLINE})
 

@@ -1,8 +1,11 @@
 """The filters and the names that all questions across studies share."""
 
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from evotrail.arguments import Names, names_in
+from evotrail.cypher.cohorts import hypermutated_assays
 from evotrail.cypher.lookup import is_known_driver, known_drivers
 from evotrail.cypher.selection import read_column_values, select
 from evotrail.cypher.transaction import Transaction
@@ -21,18 +24,38 @@ class Filters(NamedTuple):
     studies: list[str]
     cancer_types: list[str]
     where: list[str]
+    keep_hypermutated: bool = False
 
     @staticmethod
-    def of(studies: Names = (), cancer_types: Names = (), where: Names = ()) -> "Filters":
+    def of(
+        studies: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
+        keep_hypermutated: bool = False,
+    ) -> "Filters":
         """From the forms that the API takes."""
-        return Filters(names_in(studies), names_in(cancer_types), names_in(where))
+        return Filters(
+            names_in(studies), names_in(cancer_types), names_in(where), bool(keep_hypermutated)
+        )
 
     def select(self, tx: Transaction, notes: Notes) -> Selection:
         selection = select(tx, self.studies, self.cancer_types, parse_conditions(self.where))
         for condition in selection.conditions:
             values = read_column_values(tx, list(selection.studies), condition.column)
             _check_values(condition, values, notes)
-        return selection
+        if not self.keep_hypermutated:
+            note_hypermutated(tx, selection.studies, notes)
+        return selection._replace(keep_hypermutated=self.keep_hypermutated)
+
+
+def note_hypermutated(tx: Transaction, studies: Collection[str], notes: Notes) -> None:
+    """Counts those whom an analysis of these studies leaves out."""
+    by_study: Counter[str] = Counter()
+    for (study, _), patients in hypermutated_assays(tx, studies).items():
+        by_study[study] += patients
+    if by_study:
+        counts = ", ".join(f"{count:,} of {study}" for study, count in sorted(by_study.items()))
+        notes.inform(f"Left out as hypermutated: {counts}. --keep-hypermutated brings them back.")
 
 
 def _check_values(condition: Condition, by_study: list[ColumnValues], notes: Notes) -> None:

@@ -9,7 +9,9 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
 from evotrail.model.names import GERMLINE, GERMLINE_LABEL
 from evotrail.model.notes import Notes
+from evotrail.model.settings import takes_hypermutated
 from evotrail.model.stored import StoredRun
+from evotrail.workflows.filters import note_hypermutated
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.session import Session
 
@@ -32,6 +34,8 @@ def show(session: Session, name: str, table: str) -> pd.DataFrame:
 def add_run_notes(tx: Transaction, run: StoredRun, notes: Notes) -> None:
     if run.stale:
         notes.warn(runs.stale_message(run.run))
+    elif not takes_hypermutated(run.parameter_values()):
+        note_hypermutated(tx, run.studies, notes)
     kind_of(run).add_notes(tx, run, notes)
 
 

@@ -11,8 +11,10 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import require
 from evotrail.model.names import Edge
+from evotrail.model.settings import takes_hypermutated
 from evotrail.model.stored import StoredRun
-from evotrail.workflows.methods import kind_of
+from evotrail.workflows.filters import note_hypermutated
+from evotrail.workflows.methods.ascetic import METHOD
 from evotrail.workflows.runs import show
 from evotrail.workflows.session import Session
 
@@ -23,7 +25,7 @@ class _Inputs(NamedTuple):
     cohort: Survivors
 
     def comparable(self) -> object:
-        outcomes = [(case.study, case.patient, case.values) for case in self.cohort.cases]
+        outcomes = [(case.stratum(), case.patient, case.values) for case in self.cohort.cases]
         return self.run, self.hashes, outcomes
 
 
@@ -32,12 +34,14 @@ def find_signatures(
     run: str,
     endpoint: str,
     studies: list[str],
+    adjust: list[str],
     baseline: bool,
     pairs: bool,
     permutations: int,
     seed: int,
 ) -> pd.DataFrame:
     # lifelines is slow to import
+    from evotrail.analytics.survival.risk import Shuffles
     from evotrail.analytics.survival.risk_groups import find_risk_groups
     from evotrail.analytics.survival.signatures import steps_of
     from evotrail.analytics.survival.tables import both_ends_against_first
@@ -49,12 +53,16 @@ def find_signatures(
     def read_inputs(tx: Transaction) -> _Inputs:
         stored = runs.find_fresh_run(tx, run, "ascetic")
         hashes = input_hashes(tx, studies or stored.studies)
-        return _Inputs(stored, hashes, cohorts.read_survivors(tx, list(hashes), endpoint))
+        cohort = cohorts.read_survivors(tx, list(hashes), endpoint, adjust)
+        if not takes_hypermutated(stored.parameter_values()):
+            note_hypermutated(tx, hashes, notes)
+            cohort = cohort.without_hypermutated()
+        return _Inputs(stored, hashes, cohort)
 
     def read(tx: Transaction) -> tuple[_Inputs, list[str], list[Edge]]:
         inputs = read_inputs(tx)
         cohorts.require_endpoint(endpoint, cohorts.clinical_columns(tx, inputs.hashes))
-        tables = kind_of(inputs.run).tables()
+        tables = METHOD.tables()
         genes = list(tables["ranking"](tx, inputs.run, notes)["alteration"])
         network = tables["edges"](tx, inputs.run, notes)
         return inputs, genes, list(zip(network["from"], network["to"], strict=True))
@@ -63,7 +71,9 @@ def find_signatures(
     if pairs:
         return both_ends_against_first(inputs.cohort, edges)
     steps = steps_of(genes, [] if baseline else edges)
-    found = find_risk_groups(inputs.cohort, steps, endpoint, index(permutations), seed, notes)
+    shuffles = Shuffles(index(permutations), seed)
+    seek_more = METHOD.settings_of(inputs.run).genes is None  # else the user chose them
+    found = find_risk_groups(inputs.cohort, steps, endpoint, shuffles, seek_more, notes)
     if baseline:
         return found.table()
 

@@ -10,10 +10,11 @@ from evotrail.cypher import cohorts
 from evotrail.cypher.selection import count_assayed, people_of, read_carriers, read_hits
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.choices import Unit
-from evotrail.model.cohorts import Case
+from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural
 from evotrail.model.notes import Notes
 from evotrail.model.patterns import Pattern, parse_pattern
+from evotrail.model.relations import BEFORE
 from evotrail.model.selection import Selection
 from evotrail.workflows.filters import Filters, driver_named, units_of
 from evotrail.workflows.session import Session
@@ -48,23 +49,30 @@ def list_carriers(session: Session, pattern: str, filters: Filters, by: Unit) ->
 
 
 def compare_survival(
-    session: Session, pattern: str, filters: Filters, by: Unit, endpoint: str
+    session: Session, pattern: str, filters: Filters, by: Unit, endpoint: str, adjust: list[str]
 ) -> pd.DataFrame:
-    from evotrail.analytics.survival.tables import supporters_against_others  # slow to import
+    from evotrail.analytics.survival.tables import supporters_against  # slow to import
 
     endpoint = endpoint.lower()
 
-    def read(tx: Transaction) -> tuple[Evidence, list[Case]]:
+    def read(tx: Transaction) -> tuple[Evidence, Survivors]:
         selection = filters.select(tx, session.notes)
         evidence = read_evidence(tx, pattern_named(tx, pattern), selection, by, identify=True)
         cohorts.require_endpoint(endpoint, cohorts.clinical_columns(tx, selection.studies))
-        return evidence, cohorts.read_survivors(tx, list(selection.studies), endpoint).cases
+        return evidence, cohorts.read_survivors(tx, list(selection.studies), endpoint, adjust)
 
-    evidence, cases = session.read(read)
+    evidence, cohort = session.read(read)
     people = evidence.people_by_outcome()
-    carriers = {key for keys in people.values() for key in keys}
+    # A carrier whose relation is unknown was sampled less well, and that goes with survival.
+    if BEFORE in evidence.pattern.relations:
+        label, outcomes = "reverse", ["reverse"]
+    else:
+        label, outcomes = "other relation", ["same_clone", "other_branch", "ordered"]
+    others = {key for outcome in outcomes for key in people.get(outcome, [])}
     supporters = set(people.get("supporting", []))
-    return supporters_against_others(cases, carriers, supporters, endpoint, session.notes)
+    if neither := sum(map(len, people.values())) - len(others) - len(supporters):
+        session.notes.inform(f"Left out: {plural(neither, 'carrier')} in neither group.")
+    return supporters_against(cohort, supporters, others, label, endpoint, session.notes)
 
 
 def pattern_named(tx: Transaction, written: str) -> Pattern:
@@ -79,7 +87,7 @@ def read_evidence(
     identify = identify or people.meeting is not None
     return Evidence(
         pattern,
-        read_carriers(tx, pattern.names, selection.studies, identify),
+        read_carriers(tx, pattern.names, selection, identify),
         people,
         count_assayed(tx, people, pattern.names),
         units_of(selection.studies, by),

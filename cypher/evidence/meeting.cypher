@@ -1,6 +1,6 @@
 // The patients who meet every clinical condition. One that lacks the value does not.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
-WHERE s.id IN $studies AND all(c IN $conditions WHERE CASE c.operator
+WHERE s.id IN $studies AND ($hypermutated OR NOT p.hypermutated) AND all(c IN $conditions WHERE CASE c.operator
   WHEN '<' THEN p[c.column] < c.number
   WHEN '<=' THEN p[c.column] <= c.number
   WHEN '>' THEN p[c.column] > c.number

@@ -5,6 +5,7 @@ CREATE INDEX evotrail_study IF NOT EXISTS FOR (n:Study) ON (n.id);
 CREATE INDEX evotrail_patient IF NOT EXISTS FOR (n:Patient) ON (n.id);
 CREATE INDEX evotrail_patient_study IF NOT EXISTS FOR (n:Patient) ON (n.study);
 CREATE INDEX evotrail_patient_duplicate IF NOT EXISTS FOR (n:Patient) ON (n.duplicate);
+CREATE INDEX evotrail_patient_hypermutated IF NOT EXISTS FOR (n:Patient) ON (n.hypermutated);
 CREATE INDEX evotrail_alteration IF NOT EXISTS FOR (n:Alteration) ON (n.name);
 CREATE INDEX evotrail_gene IF NOT EXISTS FOR (n:Gene) ON (n.symbol);
 CREATE INDEX evotrail_order IF NOT EXISTS FOR (n:Order) ON (n.before, n.after);

@@ -1,6 +1,6 @@
 // Which orders occur in several cancer types?
 MATCH (s:Study)-[:HAS_PATIENT]->(p:Patient)-[:HAS_ORDER]->(o:Order)
-WHERE NOT p.duplicate
+WHERE NOT p.duplicate AND NOT p.hypermutated
 WITH o, s, p ORDER BY s.cancer_type
 WITH o, collect(DISTINCT s.cancer_type) AS cancer_types, count(p) AS patients
 WHERE size(cancer_types) > 1

@@ -17,7 +17,10 @@ CALL (old, new) {
   RETURN was, now, 'Sample' AS label
   UNION ALL
   MATCH (old)-[:HAS_CLONE]->(was), (new)-[:HAS_CLONE]->(now)
-  WHERE now.id = was.id AND now.derived IS NULL
+  WHERE now.id = was.id AND (now.derived IS NULL OR
+    // A clone that was built again is the same one only if it holds the same hits.
+    COLLECT { MATCH (now)-[hit:CARRIES|CARRIES_PASSENGER]->(a) RETURN [a.name, coalesce(hit.variant, '')] AS held ORDER BY held } =
+    COLLECT { MATCH (was)-[hit:CARRIES|CARRIES_PASSENGER]->(a) RETURN [a.name, coalesce(hit.variant, '')] AS held ORDER BY held })
   RETURN was, now, 'Clone' AS label
 }
 CALL (was, now, label) {

@@ -9,9 +9,9 @@ MATCH (b:Alteration:Evotrail {name: later})
 USING INDEX SEEK b:Alteration(name)
 OPTIONAL MATCH (a:Alteration:Evotrail {name: earlier})
 USING INDEX SEEK a:Alteration(name)
-WITH coalesce(a, germline) AS a, b, patients, observed,
+WITH coalesce(a, germline) AS a, b, patients, observed, $tests[later][earlier] AS test,
      CASE WHEN $stability IS NOT NULL THEN coalesce($stability[later][earlier], 0.0) END AS stability
 CREATE (a)-[:PRECEDES {
   run: $run, patients: patients, observed: observed, transferred: patients - observed,
-  stability: stability
+  stability: stability, expected: test.expected, fdr: test.fdr, supported: test.supported
 }]->(b)

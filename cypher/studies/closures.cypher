@@ -2,8 +2,10 @@
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
 WHERE s.id IN $studies AND ($patients IS NULL OR $patients[p.id])
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
-WITH p, [(p)-[:HAS_CLONE]->(c) WHERE EXISTS { (c)-[:CARRIES]->() } | c] AS clones
-RETURN p.study AS study, p.id AS patient,
+  AND ($hypermutated OR NOT p.hypermutated)
+// A patient with too many drivers to order has clones, and none placed.
+WITH p, [(p)-[:HAS_CLONE]->(c) WHERE p.placed <> [] AND EXISTS { (c)-[:CARRIES]->() } | c] AS clones
+RETURN p.study AS study, p.id AS patient, [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
        COLLECT { MATCH (p)-[:HAS_TREE]->(t) RETURN t.weight ORDER BY t.rank } AS weights,
        [c IN clones | c.id] AS clones,
        COLLECT {
@@ -22,5 +24,5 @@ RETURN p.study AS study, p.id AS patient,
          RETURN [a.name, h.precedes[i], h.posteriors[i]]
        } END AS confirmed,
        [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
-       [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) | [a.id, b.id, e.trees]] AS ancestry
+       [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) WHERE clones <> [] | [a.id, b.id, e.trees]] AS ancestry
 ORDER BY study, patient

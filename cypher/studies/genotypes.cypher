@@ -12,5 +12,9 @@ RETURN p.study AS study, p.id AS patient,
        [(p)-[:HAS_ALTERATION]->(a) | a.name] AS drivers,
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
        [name IN $columns | source[name]] AS values,
+       [name IN $type_columns WHERE source[name] IS NOT NULL | toStringOrNull(source[name])]
+         AS cancer_type,
+       p.hypermutated AS hypermutated,
+       [(p)-[:HAS_SAMPLE]->(sample) | coalesce(sample.purity, sample.stated_purity)] AS purities,
        [(p)-[:SAME_PERSON_AS]-(q:Patient) | q.study] AS also_in
 ORDER BY study, patient

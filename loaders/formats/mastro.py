@@ -45,8 +45,8 @@ def _patient(name: str, words: list[str], faults: Faults) -> Patient:
     if len(words) > 1 and len(pairs) < len(words):  # a lone word may be a patient's only driver
         raise ValueError("each word must look like A->-B, A-/-B or A-?-B")
     clones = {gene: {gene} for a, _, b in pairs for gene in (a, b)} or {words[0]: {words[0]}}
-    if len(clones) > limits.DRIVERS_PER_PATIENT:
-        raise ValueError(f"it has more than the limit of {limits.DRIVERS_PER_PATIENT:,} drivers")
+    if len(clones) > limits.ORDERED_DRIVERS:
+        raise ValueError(f"it has more than the limit of {limits.ORDERED_DRIVERS:,} drivers")
     for a, relation, b in pairs:
         if relation == "?" and b not in clones[a]:
             joined = clones[a] | clones[b]

@@ -15,7 +15,7 @@ from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import suggestion
 from evotrail.model.notes import Notes
 from evotrail.model.runs import AsceticFacts, Run
-from evotrail.model.settings import AsceticSettings
+from evotrail.model.settings import AsceticSettings, takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.workers import Workers
 from evotrail.report import methods
@@ -53,7 +53,14 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
         from evotrail.analytics.ascetic.whole import AsceticTask
 
         require(run.name != settings.from_run, "--name must differ from --from-run.")
-        patients = cohorts.read_orders(tx, run.inputs, settings.from_run, among, settings.published)
+        patients = cohorts.read_orders(
+            tx,
+            run.inputs,
+            settings.from_run,
+            among,
+            settings.published,
+            takes_hypermutated(run.parameters),
+        )
         if settings.poset is None:
             settings = replace(settings, poset=_usual_poset(settings, patients))
         genes = _genes(settings.genes, patients)
@@ -123,7 +130,11 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
             model.cuts,
             f"Run {name!r} has no prognostic signature for {model.endpoint.upper()}, so no groups.",
         )
-        training = cohorts.read_survivors(tx, model.studies, model.endpoint)
+        training = cohorts.read_survivors(
+            tx, model.studies, model.endpoint, model.adjusted_for or ()
+        )
+        if not takes_hypermutated(run.parameter_values()):
+            training = training.without_hypermutated()
         classify = partial(classify_by_risk, model, training, notes)
         return Classifier(classify, model.studies, model.endpoint)
 
@@ -147,6 +158,10 @@ def _risk_table(
         notes.warn(groups.stale_signatures_message(run.run))
     if not model.cuts:
         notes.warn(model.no_signature_message())
+    elif model.adjusted_for is None:
+        notes.inform("In these signatures, A > B means only that a patient has both.")
+    else:
+        notes.inform(model.pairs_message())
     return read(tx, run, notes)
 
 

@@ -5,14 +5,17 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from evotrail.cypher import cohorts, groups, runs
+from evotrail.cypher.reports import read_sources
 from evotrail.cypher.transaction import Transaction
 from evotrail.model import limits
+from evotrail.model.choices import TreeScore
 from evotrail.model.errors import plural, require
 from evotrail.model.notes import Notes
 from evotrail.model.relations import Closure
 from evotrail.model.runs import RevolverFacts, Run
-from evotrail.model.settings import RevolverSettings
+from evotrail.model.settings import RevolverSettings, takes_hypermutated
 from evotrail.model.stored import StoredRun
+from evotrail.model.thresholds import SIGNIFICANT
 from evotrail.model.workers import Workers
 from evotrail.report import methods
 from evotrail.workflows.methods.method import Classifier, Method, TableReader
@@ -37,7 +40,10 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
     def read(
         self, tx: Transaction, run: Run, settings: RevolverSettings, among: list[str]
     ) -> RevolverTask:
-        return RevolverTask(cohorts.read_closures(tx, run.inputs, among), settings, run.seed)
+        closures = cohorts.read_closures(
+            tx, run.inputs, among, None, takes_hypermutated(run.parameters)
+        )
+        return RevolverTask(closures, settings, run.seed)
 
     def fit(self, task: RevolverTask, workers: Workers) -> "RevolverResult":
         from evotrail.analytics.revolver.whole import analyse
@@ -49,17 +55,22 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
 
     def store(self, tx: Transaction, run: str, result: "RevolverResult") -> None:
         runs.store_fits(tx, run, result.fits)
-        runs.store_consensus(tx, run, result.stability)
+        runs.store_consensus(tx, run, result.stability, result.tests)
         groups.store_subgroups(tx, run, result.subgroups)
 
     def outline(self, result: "RevolverResult") -> str:
-        return (
-            f"{result.facts.patients} of {plural(len(result.fits), 'patient')} fitted, in "
-            f"{plural(len(result.subgroups), 'group')}"
-        )
+        fitted = f"{result.facts.patients} of {plural(len(result.fits), 'patient')} fitted"
+        if not result.subgroups:
+            return f"{fitted}, with no subgroups"
+        return f"{fitted}, in {plural(len(result.subgroups), 'group')}"
 
     def add_notes(self, tx: Transaction, run: StoredRun, notes: Notes) -> None:
         facts, settings = runs.read_facts(tx, run.run, RevolverFacts), self.settings_of(run)
+        if facts.patients:
+            self._note_edges(tx, run, facts, notes)
+            self._note_subgroups(tx, run, facts, notes)
+        if settings.published and TreeScore.LIKELIHOOD in read_sources(tx, run.studies)[1]:
+            notes.inform("For the paper's trees too, load with --tree-score pigeonhole.")
         if settings.jackknife is None and not facts.resamples:
             notes.inform("Stability was not estimated; --jackknife N asks for it.")
         if not facts.patients:
@@ -67,6 +78,38 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
             notes.warn(f"No driver is placed in the trees of {patients}.")
         if not facts.converged:
             notes.warn("The selection reached no fixed point; its best state was kept.")
+
+    def _note_edges(
+        self, tx: Transaction, run: StoredRun, facts: RevolverFacts, notes: Notes
+    ) -> None:
+        if not facts.permutations:
+            notes.warn(
+                f"The edges of {run.run!r} were not tested, and chance gives stable ones too."
+            )
+            return
+        supported = self.tables()["edges"](tx, run, notes)["supported"]
+        notes.inform(
+            f"Supported in {run.run!r}, at a false discovery rate of 5%: {supported.sum():,} of "
+            f"{plural(len(supported), 'edge')}. Any other edge is only a hypothesis."
+        )
+
+    def _note_subgroups(
+        self, tx: Transaction, run: StoredRun, facts: RevolverFacts, notes: Notes
+    ) -> None:
+        p, has_groups = facts.subgroups_p, not self.tables()["subgroups"](tx, run, notes).empty
+        if p is None:
+            notes.warn(f"The groups of {run.run!r} were not tested, and chance gives groups too.")
+        elif p >= SIGNIFICANT and has_groups:
+            notes.warn(f"Independent drivers could give the groups of {run.run!r} (p = {p:.2g}).")
+        elif p >= SIGNIFICANT:
+            notes.inform(
+                f"{run.run!r} has no subgroups: its drivers look independent (p = {p:.2g})."
+            )
+        elif not has_groups:
+            notes.inform(
+                f"{run.run!r} has no subgroups: its drivers are not independent (p = {p:.2g}), but "
+                "the patients form no two clusters."
+            )
 
     def describe(self, tx: Transaction, run: StoredRun) -> str:
         facts = runs.read_facts(tx, run.run, RevolverFacts) if run.method == self.name else None

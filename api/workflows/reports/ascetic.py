@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from evotrail.cypher.cohorts import read_survivors
 from evotrail.cypher.groups import read_risk_model, stale_signatures_message
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Case
+from evotrail.model.cohorts import Survivors
 from evotrail.model.notes import Notes
 from evotrail.model.stored import StoredRun
 from evotrail.report import ascetic
@@ -23,38 +23,41 @@ class AsceticRun(RunSubject):
         super().__init__(tx, run, patients, notes)
         self.ranking = read_table(tx, run, "ranking", notes)
         self.model = read_risk_model(tx, run.run)
-        self.cases: list[Case] = []
+        self.cohort: Survivors | None = None
         if self.model:
             self.signatures = read_table(tx, run, "signatures", notes)
             self.steps = read_table(tx, run, "steps", notes)
             self.groups = read_table(tx, run, "groups", notes)
             if self.model.cuts and not self.model.stale:
-                self.cases = read_survivors(tx, self.model.studies, self.model.endpoint).cases
+                model = self.model
+                self.cohort = read_survivors(
+                    tx, model.studies, model.endpoint, model.adjusted_for or ()
+                )
 
     def figures(self) -> Figures:
         figures = super().figures()
         figures["network"] = partial(ascetic.network, self.ranking, self.edges)
         if self.model:
             figures["signatures"] = partial(ascetic.signatures, self.signatures, self.steps)
-        if self.cases:
-            figures["survival"] = self._survival
+        if self.cohort:
+            figures["survival"] = partial(self._survival, self.cohort)
         return figures
 
-    def _survival(self) -> Figure:
-        from evotrail.analytics.survival.tables import curve_of  # lifelines is slow to import
+    def _survival(self, cohort: Survivors) -> Figure:
+        from evotrail.analytics.survival.tables import curves_by_stratum  # slow to import
 
-        group_of = self.groups.set_index(["study", "patient"])["group"].to_dict()
-        curves = {}
-        for group in self.signatures["group"]:
-            members = [c for c in self.cases if group_of.get((c.study, c.patient)) == group]
-            curves[group] = ascetic.Curve(*curve_of(members))
+        rows = self.groups[["study", "patient", "group"]].values
+        group_of = {(study, patient): group for study, patient, group in rows}
+        strata = {
+            name: {group: ascetic.Curve(*curve) for group, curve in curves.items()}
+            for name, curves in curves_by_stratum(cohort, group_of).items()
+        }
         first = self.signatures.iloc[0]
-        caption = f"permutation p = {first['p']:.2g}"
+        allowed_for = ", ".join(["number of drivers", *cohort.columns])
+        caption = f"permutation p = {first['p']:.2g}, allowing for {allowed_for}"
         if not pd.isna(first["concordance"]):
             caption += f"; out-of-fold concordance {first['concordance']:.2f}"
-        if self.groups["study"].nunique() > 1:
-            caption += "\nThe curves pool the studies; p is within studies."
-        return ascetic.survival(curves, first["endpoint"], caption)
+        return ascetic.survival(strata, first["endpoint"], caption)
 
     def as_part(self) -> Section:
         return Section(self.run.run, "", [self.figures()["network"]()], self.edges, folded=True)
@@ -79,11 +82,10 @@ class AsceticRun(RunSubject):
             "Each step's effect on risk, and its prevalence in each group. The groups were chosen"
             " on these patients, so the curves overstate how they differ; p allows for that."
         )
-        if len(model.studies) > 1:
-            text += (
-                " The curves pool the studies, so they also show how the studies differ; p and"
-                " the hazard ratios compare patients within a study."
-            )
+        text += (
+            " Patients are compared, and drawn, within a study and a cancer type. The table's"
+            " medians pool those, so read its hazard ratios, which are against group 1."
+        )
         figures = []
         if model.cuts:
             figures = [draw[name]() for name in ("signatures", "survival") if name in draw]

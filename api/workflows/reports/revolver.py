@@ -49,9 +49,19 @@ class RevolverRun(RunSubject):
 
     def figures(self) -> Figures:
         leaves = self.fits.iloc[self.facts.dendrogram_leaves]
+        supported = None
+        if self.facts.permutations:
+            findings = self.edges[self.edges["supported"]]
+            supported = set(zip(findings["from"], findings["to"], strict=True))
         figures = super().figures() | {
+            "network": partial(revolver.network, self.edges),
             "clusters": partial(
-                revolver.clusters, leaves, self.facts.dendrogram, self.patient_edges, self.subgroups
+                revolver.clusters,
+                leaves,
+                self.facts.dendrogram,
+                self.patient_edges,
+                self.subgroups,
+                supported,
             ),
             "divergence": partial(revolver.divergence, self.divergence),
         }
@@ -66,6 +76,7 @@ class RevolverRun(RunSubject):
         draw = self.figures()
         groups = [draw[f"group {number}"]() for number in self.subgroups["group"][:GROUPS_DRAWN]]
         return [
+            *self._edge_sections(),
             Section(
                 "Subgroups",
                 "Each column is a patient. The rows are the commonest trajectories and drivers, up"
@@ -77,17 +88,10 @@ class RevolverRun(RunSubject):
                 "Each group's trajectories",
                 f"Up to {revolver.GROUP_EDGES} repeated edges of the {len(groups)} largest groups."
                 " A label gives the group's patients, and the edge's stability in the cohort."
-                " Dashed edges are mostly transferred, and GL is the germline. Arrows go both"
-                " ways where patients differ, or where the cohort leaves a clone's drivers tied.",
+                " Dashed edges are mostly transferred, and GL is the germline.",
                 groups,
                 self.group_edges,
                 folded=True,
-            ),
-            Section(
-                "All edges",
-                "An edge is observed if the patient's tree orders it, and transferred if only the"
-                " cohort does.",
-                table=self.edges,
             ),
             Section(
                 "Divergence",
@@ -97,6 +101,33 @@ class RevolverRun(RunSubject):
                 folded=True,
             ),
             self._decision_tree(),
+        ]
+
+    def _edge_sections(self) -> list[Section]:
+        meaning = (
+            "An edge is observed if the patient's tree orders it, and transferred if only the"
+            " cohort does."
+        )
+        if not self.facts.permutations:
+            return [
+                Section("All edges", f"{meaning} These edges were not tested.", table=self.edges)
+            ]
+        supported = self.edges["supported"]
+        return [
+            Section(
+                "Supported edges",
+                "More patients show these than if each patient's drivers were shuffled, at a false"
+                f" discovery rate of 5%. Up to {revolver.NETWORK_EDGES} are drawn; GL is the"
+                f" germline. {meaning}",
+                [self.figures()["network"]()],
+                self.edges[supported],
+            ),
+            Section(
+                "Hypotheses",
+                "Chance could give these edges, however stable they are.",
+                table=self.edges[~supported],
+                folded=True,
+            ),
         ]
 
     def _decision_tree(self) -> Section:
