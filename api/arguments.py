@@ -36,3 +36,7 @@ def items_in(given: Names | None) -> list[str]:
     """Names that may also be joined by commas."""
     items = (item.strip() for text in names_in(given) for item in text.split(","))
     return [item for item in items if item]
+
+
+def paths_in(files: Files) -> list[Path]:
+    return [Path(file).expanduser() for file in texts_in(files)]

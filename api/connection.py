@@ -9,7 +9,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from evotrail.arguments import File, Files, Names, items_in, names_in, path_of, seed_of, texts_in
+from evotrail.arguments import (
+    File,
+    Files,
+    Names,
+    items_in,
+    names_in,
+    path_of,
+    paths_in,
+    seed_of,
+    texts_in,
+)
 from evotrail.model.choices import (
     CcfError,
     CohortDesign,
@@ -101,6 +111,9 @@ class Connection:
         panels: Files = (),
         ccf: File | None = None,
         trees: File | None = None,
+        segments: Files = (),
+        purity: Files = (),
+        skip_segments: bool = False,
         objects: Names = (),
         tree_score: str | None = None,
         max_trees: int | None = None,
@@ -115,7 +128,8 @@ class Connection:
         """Reads a study, builds its trees and stores it whole. Returns the summary.
 
         Args:
-            path: A file, a folder or an archive. Without it, `clinical` is added to the study.
+            path: A file, a folder or an archive. Without it, `clinical`, `segments` and `purity`
+                are added to the study.
             study: The id to store it under.
             cancer_type: Such as NSCLC. By default, what a cBioPortal study or an export says.
             format: The format, if it is not recognised.
@@ -127,6 +141,9 @@ class Connection:
             panels: The assay: "exome", a file of genes, or "NAME=FILE".
             ccf: A table of a MAF's CCFs.
             trees: A table of your own scored trees.
+            segments: Copy-number segments: tables, or folders with a file for each sample.
+            purity: The samples' purities: tables, or such folders.
+            skip_segments: Leave out the segments and purities that lie among the study's files.
             objects: What to read of an R file.
             tree_score: For CCFs and cells: "likelihood" (the default), or the paper's "pigeonhole".
             max_trees: Candidate trees kept for each patient; 100 by default.
@@ -148,13 +165,16 @@ class Connection:
             study=study,
             cancer_type=cancer_type,
             format=format,
-            clinical=[Path(file).expanduser() for file in texts_in(clinical)],
+            clinical=paths_in(clinical),
             endpoints=names_in(endpoints),
             drivers=drivers,
             symbols=path_of(symbols),
             panels=texts_in(panels),
             ccf=path_of(ccf),
             trees=path_of(trees),
+            segments=paths_in(segments),
+            purity=paths_in(purity),
+            skip_segments=skip_segments,
             objects=names_in(objects),
             tree_score=tree_score,
             max_trees=max_trees,
@@ -303,6 +323,7 @@ class Connection:
         by: str = "study",
         permutations: int = 1_000,
         all: bool = False,
+        arms: Names = (),
         keep_hypermutated: bool = False,
         seed: int = 0,
         jobs: int | None = None,
@@ -317,6 +338,7 @@ class Connection:
             by: The unit of replication: "study" or "cancer-type".
             permutations: Shuffles for the adjusted p-values. With 0, all patterns are listed.
             all: Also list the patterns that are not significant.
+            arms: Arm events from segments to take though they do not recur, such as "8q gain".
             keep_hypermutated: Also take the hypermutated tumours.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
@@ -328,7 +350,43 @@ class Connection:
 
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
         unit, workers = choose(Unit, by, "--by"), Workers(jobs, scheduler)
-        return self._call(mine, filters, unit, permutations, all, seed_of(seed), workers)
+        return self._call(
+            mine, filters, unit, items_in(arms), permutations, all, seed_of(seed), workers
+        )
+
+    def timeline(
+        self,
+        *,
+        studies: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
+        alterations: Names = (),
+        top: int = 30,
+        resamples: int = 1_000,
+        keep_hypermutated: bool = False,
+        seed: int = 0,
+    ) -> DataFrame:
+        """The recurrent alterations from early to late, each with a 95% interval.
+
+        Args:
+            studies: Only these studies.
+            cancer_types: Only the studies of these types.
+            where: Clinical conditions, such as "age > 60".
+            alterations: Take these too, however rare.
+            top: How many of the commonest alterations to take.
+            resamples: Resamples of the patients, for the intervals.
+            keep_hypermutated: Also take the hypermutated tumours.
+            seed: The same seed gives the same result.
+
+        Example:
+            db.timeline(cancer_types="LUAD")
+        """
+        from evotrail.workflows.filters import Filters
+        from evotrail.workflows.timeline import TimelineOptions, find_timeline
+
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        options = TimelineOptions(tuple(items_in(alterations)), top, resamples, seed_of(seed))
+        return self._call(find_timeline, filters, options)
 
     def compare(
         self, first: str, second: str, *, where: Names = (), keep_hypermutated: bool = False
@@ -431,6 +489,7 @@ class Connection:
         alpha: float = 1.0,
         permutations: int | None = None,
         published: bool = False,
+        arms: Names = (),
         keep_hypermutated: bool = False,
         seed: int = 0,
         jobs: int | None = None,
@@ -450,6 +509,7 @@ class Connection:
             alpha: The weight of agreement with the cohort, against a tree's score.
             permutations: Shuffles for each edge's FDR. By default 999, or fewer in a large cohort.
             published: The 2018 code's method exactly: every patient, its transfer, and no tests.
+            arms: Arm events from segments to take though they do not recur, such as "8q gain".
             keep_hypermutated: Also take the hypermutated tumours.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
@@ -467,6 +527,7 @@ class Connection:
             "min_patients": min_patients,
             "alpha": alpha,
             "permutations": permutations,
+            "arms": sorted(set(items_in(arms))) or None,
             "published": bool(published),
             "keep_hypermutated": bool(keep_hypermutated),
         }
@@ -679,7 +740,9 @@ class Connection:
         kind: str,
         *,
         run: str | None = None,
-        study: str | None = None,
+        study: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
         patient: str | None = None,
         group: int | None = None,
         pattern: str | None = None,
@@ -689,19 +752,22 @@ class Connection:
         """One of a report's figures, as a matplotlib Figure. Its caveats are in `figure.notes`.
 
         Args:
-            kind: Such as "clusters", "network", "survival", "oncoprint" or "forest".
+            kind: Such as "clusters", "network", "survival", "oncoprint", "timeline" or "forest".
             run: The run to draw.
-            study: The study to draw.
+            study: The study to draw. "timeline", "map" and "forest" take several.
+            cancer_types: For those three: only the studies of these types.
+            where: For those three: clinical conditions, such as "age > 60".
             patient: For the figure "patient": ID or STUDY/ID.
             group: For the figure "group": its number.
             pattern: For the figure "forest": such as "EGFR > TP53".
             out: Also save it to this .svg, .pdf or .png file.
             replace: Overwrite that file.
         """
+        from evotrail.workflows.filters import Filters
         from evotrail.workflows.reports import draw_figure
 
-        path = path_of(out or None)
-        return self._call(draw_figure, kind, run, study, patient, group, pattern, path, replace)
+        filters, path = Filters.of(study, cancer_types, where), path_of(out or None)
+        return self._call(draw_figure, kind, run, patient, group, pattern, filters, path, replace)
 
     # Cypher
 
@@ -791,17 +857,18 @@ class Connection:
 
         Args:
             folder: Where to write them.
-            design: "multi-region", "single-biopsy", "biopsies" or "cells".
+            design: "multi-region", "single-biopsy", "biopsies", "cells" or "copy-number".
             patients: How many patients.
             seed: The same seed gives the same cohort.
             truth_seed: Cohorts with the same one share a truth. By default, `seed`.
             drivers: How many drivers exist: by default 12 for multi-region, and else 10.
             noise: For multi-region, a CCF's standard deviation (0.05); else the error rate (0).
+                For copy-number, that is the share of wrong segments, and the error of the purity.
             subtypes: For multi-region: how many hidden trees.
             max_samples: For multi-region: the most samples of one patient.
             off_tree: For multi-region: the share of drivers with a random parent.
             same_clone: For multi-region: the share of drivers in their parent's clone.
-            passengers: For multi-region: passengers in each clone.
+            passengers: For multi-region, in each clone; for copy-number, in each tumour (150).
             ambiguous: For multi-region: the share of patients whose CCFs fit several trees.
             error: For multi-region: "gaussian", "reads", "purity" or "misassigned".
             rule: For single-biopsy: a gene's parents combine by "and", "or" or "xor".

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
-GROUPS = ["revolver", "loading", "ascetic", "evidence", "orders", "peers", "scale"]
+GROUPS = ["revolver", "loading", "ascetic", "evidence", "orders", "timing", "peers", "scale"]
 
 
 def main() -> None:

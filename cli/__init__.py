@@ -23,7 +23,7 @@ __all__ = [
 
 
 def main() -> None:
-    gc.set_threshold(200_000, 20, 100)  # a study is millions of objects, and none is garbage
+    gc.set_threshold(2_000_000, 20, 100)  # a study is millions of objects, and none is garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("evotrail")

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Adjust",
+    "Arms",
+    "CancerTypes",
     "Jobs",
     "KeepHypermutated",
     "Output",
@@ -24,6 +26,8 @@ __all__ = [
     "Replace",
     "Scheduler",
     "Seed",
+    "Studies",
+    "Where",
     "app",
     "assignments",
     "call",
@@ -31,8 +35,8 @@ __all__ = [
     "result_of",
 ]
 
-_ORDER = """demo fetch load studies trajectory trajectories compare next revolver ascetic signatures
-classify run runs show report figure query shell browse match export simulate drop db"""
+_ORDER = """demo fetch load studies trajectory trajectories timeline compare next revolver ascetic
+signatures classify run runs show report figure query shell browse match export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):
@@ -57,6 +61,14 @@ Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Scheduler = Annotated[
     str | None, Option(help="Send the work, with its patient data, to this Dask cluster.")
+]
+Studies = Annotated[list[str] | None, Option("--study", help="Only this study. Repeatable.")]
+CancerTypes = Annotated[
+    list[str] | None, Option("--cancer-type", help="Only this type. Repeatable.")
+]
+Where = Annotated[list[str] | None, Option(help="A clinical condition: 'age > 60'. Repeatable.")]
+Arms = Annotated[
+    list[str] | None, Option(help="Arm events to take though they do not recur: '8q gain,3p loss'.")
 ]
 KeepHypermutated = Annotated[
     bool, Option("--keep-hypermutated", help="Also take the hypermutated tumours.")

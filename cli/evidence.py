@@ -7,12 +7,16 @@ from typer import Argument, Option
 
 from evotrail.cli.common import (
     Adjust,
+    Arms,
+    CancerTypes,
     Jobs,
     KeepHypermutated,
     Output,
     OutputOption,
     Scheduler,
     Seed,
+    Studies,
+    Where,
     app,
     call,
     first_rows,
@@ -21,11 +25,6 @@ from evotrail.cli.common import (
 if TYPE_CHECKING:
     import pandas as pd
 
-Studies = Annotated[list[str] | None, Option("--study", help="Only this study. Repeatable.")]
-CancerTypes = Annotated[
-    list[str] | None, Option("--cancer-type", help="Only this type. Repeatable.")
-]
-Where = Annotated[list[str] | None, Option(help="A clinical condition: 'age > 60'. Repeatable.")]
 By = Annotated[str, Option(help="The unit of replication: study or cancer-type.")]
 
 
@@ -59,6 +58,7 @@ def trajectories(
     by: By = "study",
     permutations: Annotated[int, Option(help="For the adjusted p-values.")] = 1_000,
     all: Annotated[bool, Option("--all", help="Also those that are not significant.")] = False,
+    arms: Arms = None,
     keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -67,6 +67,24 @@ def trajectories(
 ) -> None:
     """Find the recurrent patterns, with error control."""
     call("trajectories", **locals())
+
+
+@app.command()
+def timeline(
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    alterations: Annotated[
+        list[str] | None, Option("--alteration", help="Take this one too. Repeatable.")
+    ] = None,
+    top: Annotated[int, Option(help="How many of the commonest alterations to take.")] = 30,
+    resamples: Annotated[int, Option(help="For the intervals.")] = 1_000,
+    keep_hypermutated: KeepHypermutated = False,
+    seed: Seed = 0,
+    output: OutputOption = Output.table,
+) -> None:
+    """Place the recurrent alterations from early to late."""
+    call("timeline", **locals())
 
 
 @app.command()

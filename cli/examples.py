@@ -25,7 +25,7 @@ These studies are simulated: no patient or gene in them is real. Next, try:
 def simulate(
     folder: Annotated[Path, Argument(help="Where to write the files.")],
     design: Annotated[
-        str, Option(help="multi-region, single-biopsy, biopsies or cells.")
+        str, Option(help="multi-region, single-biopsy, biopsies, cells or copy-number.")
     ] = "multi-region",
     patients: Annotated[int, Option(help="How many patients.")] = 100,
     seed: Seed = 0,
@@ -40,7 +40,9 @@ def simulate(
     ] = None,
     off_tree: Annotated[float, Option(help="Share of drivers with a random parent.")] = 0.0,
     same_clone: Annotated[float, Option(help="Share of drivers in their parent's clone.")] = 0.0,
-    passengers: Annotated[int, Option(help="Passengers in each clone.")] = 0,
+    passengers: Annotated[
+        int, Option(help="Passengers in each clone; copy-number: in each tumour.")
+    ] = 0,
     ambiguous: Annotated[float | None, Option(help="Share of patients with several trees.")] = None,
     error: Annotated[str, Option(help="gaussian, reads, purity or misassigned.")] = "gaussian",
     rule: Annotated[str, Option(help="single-biopsy: parents combine by and, or, xor.")] = "or",

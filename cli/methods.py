@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from evotrail.cli.common import (
     Adjust,
+    Arms,
     Jobs,
     KeepHypermutated,
     Output,
@@ -43,6 +44,7 @@ def revolver(
     published: Annotated[
         bool, Option("--published", help="The 2018 code's method exactly, with no tests.")
     ] = False,
+    arms: Arms = None,
     keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
     jobs: Jobs = None,

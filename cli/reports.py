@@ -6,11 +6,20 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from evotrail.cli.common import Output, OutputOption, Replace, app, call, result_of
+from evotrail.cli.common import (
+    CancerTypes,
+    Output,
+    OutputOption,
+    Replace,
+    Where,
+    app,
+    call,
+    result_of,
+)
 
 _KINDS = (
     "clusters, group, divergence, rules, patient, network, signatures, survival, oncoprint, map,"
-    " forest"
+    " forest, timeline"
 )
 
 
@@ -36,7 +45,9 @@ def figure(
     kind: Annotated[str, Argument(help=f"{_KINDS}.")],
     out: Annotated[Path, Option(help="The file to write: .svg, .pdf or .png.")],
     run: Annotated[str | None, Option(help="The run to draw.")] = None,
-    study: Annotated[str | None, Option(help="The study to draw.")] = None,
+    study: Annotated[list[str] | None, Option(help="The study to draw.")] = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
     patient: Annotated[str | None, Option(help="For `patient`: ID or STUDY/ID.")] = None,
     group: Annotated[int | None, Option(help="For `group`: its number.")] = None,
     pattern: Annotated[str | None, Option(help="For `forest`: such as 'EGFR > TP53'.")] = None,

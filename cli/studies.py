@@ -37,6 +37,15 @@ def load(
     ] = None,
     ccf: Annotated[Path | None, Option(help="A table of a MAF's CCFs.")] = None,
     trees: Annotated[Path | None, Option(help="A table of your own scored trees.")] = None,
+    segments: Annotated[
+        list[Path] | None, Option(help="Copy-number segments: a table or a folder. Repeatable.")
+    ] = None,
+    purity: Annotated[
+        list[Path] | None, Option(help="The samples' purities: a table or a folder. Repeatable.")
+    ] = None,
+    skip_segments: Annotated[
+        bool, Option("--skip-segments", help="Leave out the segments among the study's files.")
+    ] = False,
     objects: Annotated[
         list[str] | None, Option("--object", help="What to read of an R file. Repeatable.")
     ] = None,

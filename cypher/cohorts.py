@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import TYPE_COLUMNS, Case, Orders, Panels, Survivors
@@ -10,6 +11,7 @@ from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
 from evotrail.model.schema import clinical_property, properties_of
 from evotrail.model.selection import Assay
+from evotrail.model.timing import FROM_SEGMENTS, SEGMENTS_PANEL
 
 
 def read_closures(
@@ -79,6 +81,19 @@ def read_survivors(
 def hypermutated_assays(tx: Transaction, studies: Collection[str]) -> Counter[Assay]:
     rows = tx.rows("evidence/hypermutated", studies=list(studies))
     return Counter((row["study"], tuple(sorted(row["panels"]))) for row in rows)
+
+
+class ArmEvents(NamedTuple):
+    patients: list[
+        tuple[str, str, list[str]]
+    ]  # each study and patient with segments, and its events
+    given: list[str]  # the arm events that some input itself calls drivers
+
+
+def read_arm_events(tx: Transaction, studies: Collection[str]) -> ArmEvents:
+    names = {"segments_panel": SEGMENTS_PANEL, "from_segments": FROM_SEGMENTS}
+    rows = tx.rows("evidence/arm_events", studies=list(studies), **names)
+    return ArmEvents(**rows[0]) if rows else ArmEvents([], [])
 
 
 def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:

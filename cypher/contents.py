@@ -2,6 +2,7 @@
 
 import json
 from math import isnan
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -53,11 +54,13 @@ def _study(tx: Transaction, name: str, patients: list[Patient]) -> Study:
 
 def _person(row: Row) -> Document:
     patient = row["properties"]
-    samples = {sample["id"]: sample for sample in row["samples"]}
+    samples = {sample["id"]: _sample(sample) for sample in row["samples"]}
+    for name, segments in row.get("segments", ()):
+        samples[name]["segments"] = sorted(segments, key=itemgetter(0, 1))
     return {
         "id": patient["id"],
         "source": patient["source"],
-        "samples": [_sample(samples[name]) for name in patient["samples"]],
+        "samples": [samples[name] for name in patient["samples"]],
         "clinical": _clinical(patient, "Patient"),
     }
 
@@ -105,6 +108,9 @@ def _content(row: Row) -> Document:
             name: list(map(float, found["reading"].split()))
             for name, found in drivers
             if "reading" in found
+        },
+        "timings": {
+            name: json.loads(found["timing"]) for name, found in drivers if "timing" in found
         },
         "purity_weights": row["properties"].get("purity_weights", ""),
         "tree_score": row["properties"].get("tree_score", ""),

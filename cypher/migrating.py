@@ -13,10 +13,10 @@ from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.connection import read_state
 from evotrail.cypher.contents import read_documents, read_roster
 from evotrail.cypher.payload import alteration_row, relation_rows
-from evotrail.cypher.studies import find_study, outdate_runs, store_patients, stored_studies
+from evotrail.cypher.studies import find_study, outdate_runs, store_anew, stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.migrations import MIGRATIONS, migrate_patient
-from evotrail.model.schema import FORMAT, NODES, RELATIONSHIPS, clinical_renames, properties_of
+from evotrail.model.schema import FORMAT, clinical_renames
 from evotrail.model.study import Patient, Study, patient_digest, put_patient_in_order, study_digest
 
 BATCH_PATIENTS = 250
@@ -66,7 +66,7 @@ def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -
     if unchanged:
         _refresh(tx, study, unchanged)
     if changed:
-        _store_anew(tx, study, changed)
+        store_anew(tx, study, changed)
     return len(waiting)
 
 
@@ -76,14 +76,6 @@ def _refresh(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
     closures = read_closures(tx, [study], patients=node_of, keep_hypermutated=True)
     rows = relation_rows({node_of[closure.patient]: closure for closure in closures})
     tx.run("migration/refresh", patients=rows["patients"])
-
-
-def _store_anew(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
-    successors = store_patients(tx, study, list(by_node.values()))
-    nodes = list(zip(by_node, successors, strict=True))
-    ours = {element: list(properties_of(element)) for element in NODES | RELATIONSHIPS}
-    tx.run("migration/inherit", patients=nodes, ours=ours, types=list(RELATIONSHIPS))
-    tx.run("migration/succeed", patients=nodes)
 
 
 def finish(tx: Transaction) -> list[str]:

@@ -1,15 +1,17 @@
 """A patient as the parameters of the queries that store it."""
 
 from collections import defaultdict
+from functools import lru_cache
 from math import fsum, nan
 from typing import Any
 
 from msgspec import structs
 
 from evotrail.model.alterations import Alteration
+from evotrail.model.genome import Segment
 from evotrail.model.people import fingerprint
 from evotrail.model.readings import reading_as_text
-from evotrail.model.relations import Closure, order_weights, relate
+from evotrail.model.relations import Closure, order_weights, relate, split_trunk
 from evotrail.model.study import (
     GERMLINE_PARENT,
     Fractions,
@@ -18,6 +20,9 @@ from evotrail.model.study import (
     Variant,
     patient_digest,
 )
+from evotrail.model.timing import Epoch, other_panels, timings_as_text
+
+_EARLIEST_FIRST = (Epoch.EARLY, Epoch.CLONAL, Epoch.LATE, Epoch.SUBCLONAL)
 
 
 def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> dict[str, Any]:
@@ -44,6 +49,8 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             properties["unordered"] = unordered[name]
         if name in patient.readings:
             properties["reading"] = reading_as_text(patient.readings[name])
+        if name in patient.timings:
+            properties["timing"] = timings_as_text(patient.timings[name])
         if name in confirmed:
             properties["precedes"], properties["posteriors"] = zip(*confirmed[name], strict=True)
         return properties
@@ -57,7 +64,7 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "duplicate": False,
             "hypermutated": patient.hypermutated,
             "single_biopsy": len(patient.samples) == 1,
-            "sequenced": bool(patient.panels),
+            "sequenced": bool(other_panels(patient.panels)),
             "fingerprint": fingerprint(patient) or None,
             "source": patient.source,
             "tree_score": patient.tree_score or None,
@@ -66,7 +73,9 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "hash": patient_digest(patient),
         },
         "panels": patient.panels,
-        "samples": list(map(_sample, patient.samples)),
+        "samples": [
+            (_sample(sample), list(map(_segment, sample.segments))) for sample in patient.samples
+        ],
         "trees": [(rank, t.score, t.weight) for rank, t in enumerate(patient.trees, 1)],
         "drivers": [(alterations[name], driver(name)) for name in driver_hits],
         "unplaced": hits[None, True] + hits[None, False],
@@ -105,13 +114,19 @@ def closure_of(patient: Patient, study: str, ancestry: list[Any]) -> Closure:
     weights = [tree.weight for tree in patient.trees]
     confirmed = patient.confirmed if patient.purity_weights else None
     clones, hits = list(drivers), list(drivers.values())
-    return Closure(study, patient.id, weights, clones, hits, ancestry, [], unordered, confirmed)
+    closure = Closure(study, patient.id, weights, clones, hits, ancestry, [], unordered, confirmed)
+    if patient.timings:
+        closure.trunk = next((clone.id for clone in patient.clones if clone.trunk), None)
+        closure.timings = [(name, timings_as_text(of)) for name, of in patient.timings.items()]
+    return closure
 
 
 def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
     """The parameters of studies/relations.cypher, from each patient node's closure."""
     patients, holders = [], defaultdict(list)
-    for node, closure in closures.items():
+    for node, whole in closures.items():
+        closure = split_trunk(whole)
+        by_copies = set(closure.by_copies)
         relations, supports = relate(closure)
         places = {name: place for place, name in enumerate(relations.placed)}
         weights = order_weights(closure, relations.placed) or None
@@ -120,7 +135,7 @@ def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
             {"node": node, "properties": stored | {"order_weights": weights}, "places": places}
         )
         for order, support in supports.items():
-            holders[order].append((node, support))
+            holders[order].append((node, support, order in by_copies))
     orders = [
         {"before": before, "after": after, "holders": nodes}
         for (before, after), nodes in holders.items()
@@ -130,7 +145,7 @@ def relation_rows(closures: dict[str, Closure]) -> dict[str, Any]:
 
 def _sample(sample: Sample) -> dict[str, Any]:
     ours = structs.asdict(sample)
-    del ours["clinical"]
+    del ours["clinical"], ours["segments"]
     return sample.clinical | ours
 
 
@@ -139,6 +154,27 @@ def _floats(values: Fractions) -> Fractions | None:
     if None in values:
         return tuple(nan if value is None else value for value in values)
     return values or None
+
+
+@lru_cache(maxsize=65_536)
+def _counts(values: Fractions) -> Fractions | None:
+    """Whole numbers take half the room of floats, and so less time to store."""
+    if None in values:
+        return _floats(values)
+    return tuple(int(value) for value in values if value is not None)
+
+
+def _segment(segment: Segment) -> tuple[object, ...]:
+    return segment[:3] + _state(*segment[3:])
+
+
+@lru_cache(maxsize=65_536)
+def _state(*fields: Any) -> tuple[object, ...]:
+    *numbers, is_subclonal = fields
+    whole = (
+        int(number) if number is not None and number % 1 == 0 else number for number in numbers
+    )
+    return *whole, is_subclonal or None
 
 
 def _hit(variant: Variant) -> dict[str, Any]:
@@ -153,6 +189,12 @@ def _hit(variant: Variant) -> dict[str, Any]:
         hit["copies"] = variant.copies
     if variant.copies_stated:
         hit["copies_stated"] = True
+    if variant.major:
+        hit["major"], hit["minor"] = _counts(variant.major), _counts(variant.minor)
+    if variant.mutant_copies:
+        hit["mutant_copies"] = _counts(variant.mutant_copies)
+    if variant.epoch:
+        hit["epoch"] = variant.epoch
     if variant.effect:
         hit["effect"] = variant.effect
     if variant.protein:
@@ -171,7 +213,9 @@ def _hit(variant: Variant) -> dict[str, Any]:
 def _driver(variants: list[Variant], trunk: str | None, patient: Patient) -> dict[str, Any]:
     clones = {variant.clone for variant in variants} - {None}
     known = clones and patient.source != "graph"
+    epochs = {variant.epoch for variant in variants}
     return {
+        "epoch": next((str(epoch) for epoch in _EARLIEST_FIRST if epoch in epochs), None),
         "variants": [variant.variant or variant.alteration for variant in variants],
         "clonal": trunk in clones if known else None,
     }

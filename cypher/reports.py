@@ -13,6 +13,7 @@ class StudySources(NamedTuple):
     sources: list[str]
     scores: list[str]
     from_reads: bool
+    timed: bool
 
 
 def read_sources(tx: Transaction, studies: Collection[str]) -> StudySources:
@@ -23,9 +24,12 @@ def read_outlines(tx: Transaction, study: str) -> list[PatientOutline]:
     return tx.records(PatientOutline, "report/patients", study=study)
 
 
-def commonest_orders(tx: Transaction, studies: Collection[str], limit: int) -> pd.DataFrame:
+def commonest_orders(
+    tx: Transaction, studies: Collection[str], limit: int, without: Collection[str]
+) -> pd.DataFrame:
     """`before`, `after` and `patients`."""
-    return tx.frame("report/orders", studies=dict.fromkeys(studies, True), limit=limit)
+    chosen = dict.fromkeys(studies, True)
+    return tx.frame("report/orders", studies=chosen, limit=limit, without=list(without))
 
 
 def fitted_patients(tx: Transaction, run: str) -> pd.DataFrame:

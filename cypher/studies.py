@@ -3,7 +3,9 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import pandas as pd
 from msgspec import Struct, to_builtins
@@ -13,10 +15,11 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import InputError
 from evotrail.model.names import suggestion
+from evotrail.model.schema import NODES, RELATIONSHIPS, properties_of
 from evotrail.model.stored import StoredStudy
 from evotrail.model.study import ClinicalValue, Patient, Study
 
-BATCH_ROWS = 20_000  # variants and trees
+BATCH_ROWS = 20_000  # variants, trees and segments
 
 
 class Outdated(NamedTuple):
@@ -29,6 +32,20 @@ class ClinicalChange(Struct):
 
     patient: dict[str, ClinicalValue | None]
     samples: dict[str, dict[str, ClinicalValue | None]]
+
+
+class _Batch(NamedTuple):
+    patients: list[Patient]
+    alterations: list[str]
+    rows: list[dict[str, Any]]
+
+    @staticmethod
+    def of(study: str, patients: list[Patient]) -> "_Batch":
+        names = sorted({variant.alteration for patient in patients for variant in patient.variants})
+        places = {name: place for place, name in enumerate(names)}
+        return _Batch(
+            patients, names, [patient_row(patient, study, places) for patient in patients]
+        )
 
 
 def stored_studies(tx: Transaction) -> dict[str, StoredStudy]:
@@ -66,14 +83,44 @@ def store_study(tx: Transaction, study: Study, new: list[Patient] | None = None)
     names = {variant.alteration for patient in patients for variant in patient.variants}
     _store_alterations(tx, names.union(*study.panels.values()))
     describe_study(tx, study)
-    assays = Counter(tuple(sorted(patient.panels)) for patient in patients)
-    tx.run("studies/assays", study=study.id, assays=list(assays.items()))
+    _count_assays(tx, study.id, patients)
     store_patients(tx, study.id, patients)
 
 
 def store_patients(tx: Transaction, study: str, patients: list[Patient]) -> list[str]:
     """Returns their nodes' ids. Their alterations and panels must be there."""
-    return [node for batch in _batches(patients) for node in _store_batch(tx, study, batch)]
+    nodes: list[str] = []
+    # The next batch is prepared while the server stores this one.
+    with ThreadPoolExecutor(1) as helper:
+        prepared = (helper.submit(_Batch.of, study, batch) for batch in _batches(patients))
+        for current, _ in pairwise(chain(prepared, [None])):
+            nodes += _store_batch(tx, study, current.result()) if current else []
+    return nodes
+
+
+def store_anew(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
+    """Each takes the place of that node, with its fits and what users attached to it."""
+    successors = store_patients(tx, study, list(by_node.values()))
+    nodes = list(zip(by_node, successors, strict=True))
+    ours = {element: list(properties_of(element)) for element in NODES | RELATIONSHIPS}
+    tx.run("studies/inherit", patients=nodes, ours=ours, types=list(RELATIONSHIPS))
+    tx.run("studies/succeed", patients=nodes)
+
+
+def change_patients(tx: Transaction, study: Study, changed: list[Patient]) -> None:
+    """`study` is the whole of it, as it is to be."""
+    names = {variant.alteration for patient in changed for variant in patient.variants}
+    _store_alterations(tx, names.union(*study.panels.values()))
+    describe_study(tx, study)
+    node_of = dict(tx.row("studies/nodes", study=study.id)["nodes"])
+    store_anew(tx, study.id, {node_of[patient.id]: patient for patient in changed})
+    tx.run("studies/retire_assays", study=study.id, panels=list(study.panels))
+    _count_assays(tx, study.id, study.patients)
+
+
+def _count_assays(tx: Transaction, study: str, patients: list[Patient]) -> None:
+    assays = Counter(tuple(sorted(patient.panels)) for patient in patients)
+    tx.run("studies/assays", study=study, assays=list(assays.items()))
 
 
 def change_clinical(tx: Transaction, study: str, changes: dict[str, ClinicalChange]) -> None:
@@ -126,6 +173,7 @@ def _batches(patients: list[Patient]) -> Iterator[list[Patient]]:
     for patient in patients:
         batch.append(patient)
         rows += 1 + len(patient.variants) + len(patient.trees)
+        rows += sum(len(sample.segments) for sample in patient.samples)
         if rows >= BATCH_ROWS:
             yield batch
             batch, rows = [], 0
@@ -133,10 +181,8 @@ def _batches(patients: list[Patient]) -> Iterator[list[Patient]]:
         yield batch
 
 
-def _store_batch(tx: Transaction, study: str, patients: list[Patient]) -> list[str]:
-    names = sorted({variant.alteration for patient in patients for variant in patient.variants})
-    places = {name: place for place, name in enumerate(names)}
-    rows = [patient_row(patient, study, places) for patient in patients]
+def _store_batch(tx: Transaction, study: str, batch: _Batch) -> list[str]:
+    patients, names, rows = batch
     created = tx.row("studies/patients", study=study, alterations=names, patients=rows)["created"]
     ancestries = dict(tx.row("studies/close_trees", patients=created)["closures"])
     if graphs := [node for node, p in zip(created, patients, strict=True) if p.given_order]:

@@ -8,7 +8,13 @@ from pathlib import Path
 from evotrail.loaders.genes import GENE_HEADINGS, Symbols, alteration_name, built_in_genes, is_date
 from evotrail.loaders.table import TableFile, key_of, read_table
 from evotrail.loaders.text import numbered_lines
-from evotrail.model.alterations import GENE_SUFFIXES, Alteration, Kind
+from evotrail.model.alterations import (
+    GENE_SUFFIXES,
+    REGION_SUFFIXES,
+    SEGMENT_KINDS,
+    Alteration,
+    Kind,
+)
 from evotrail.model.errors import Faults, require
 from evotrail.model.study import Variant, digest_of
 
@@ -52,7 +58,8 @@ class DriverList:
                 return True
             return Alteration.parse(name).kind is not Kind.MUTATION
         if name not in self.variants:
-            return False
+            # The built-in list is one of genes, and says nothing against an arm event.
+            return not self.given and Alteration.parse(name).kind in SEGMENT_KINDS
         return not self.variants[name].isdisjoint({_key(variant.variant), _key(variant.protein)})
 
     def could_call(self, name: str) -> bool:
@@ -100,7 +107,7 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
         elif variant:
             drivers.variants.setdefault(name, set()).add(_key(variant))
         elif Alteration.parse(name).kind is not Kind.MUTATION:
-            drivers.alterations.add(name)
+            drivers.alterations.update(symbols.names(written))
         else:
             usual_role, fuses = known.get(name, ("", True))
             drivers.add(name, _role(role) or usual_role, fuses)
@@ -119,7 +126,7 @@ def _entries(path: Path) -> Iterator[tuple[int, str, str, str]]:
         return
     for line, text in numbered_lines(path):
         words = [word.strip('"') for word in re.split(r"[\s,;]+", text.partition("#")[0]) if word]
-        if len(words) == 2 and words[1].lower() in GENE_SUFFIXES:
+        if len(words) == 2 and words[1].lower() in GENE_SUFFIXES | REGION_SUFFIXES:
             yield line, " ".join(words), "", ""
         elif len(words) == 2 and _VARIANT.fullmatch(words[1]):
             yield line, words[0], words[1], ""

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from evotrail.loaders.genes import is_date
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, panel_less
@@ -13,13 +15,13 @@ REPORTED = "the drivers that the input reports"
 
 
 def rename(study: Study, options: LoadOptions) -> None:
-    name = options.symbols.name
     for patient in study.patients:
-        for variant in patient.variants:
-            current = name(variant.alteration)
+        for variant in list(patient.variants):
+            current, *other_arms = options.symbols.names(variant.alteration)
             if current != variant.alteration:
                 variant.original = variant.original or variant.alteration
                 variant.alteration = current
+            patient.variants += [structs.replace(variant, alteration=arm) for arm in other_arms]
     report_names(study)
 
 
@@ -74,7 +76,7 @@ def _cover_measured(
     study: Study, options: LoadOptions, measured: Mapping[str, frozenset[str]]
 ) -> None:
     def callable_among(written: frozenset[str]) -> set[str]:
-        names = set(map(options.symbols.name, written))
+        names = {name for each in written for name in options.symbols.names(each)}
         return set(filter(options.drivers.could_call, names)) if options.drivers.given else names
 
     distinct = {written: callable_among(written) for written in set(measured.values())}

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from evotrail.loaders.file_kinds import FileKind
+from evotrail.loaders.unpack import IRRELEVANT
+from evotrail.model import limits
 from evotrail.model.errors import InputError, require
 
 _GENERIC_NAMES = {"results", "result", "loci", "table", "tables", "tree", "trees", "output", "map"}
@@ -56,6 +58,17 @@ class Files:
                 self.used.add(neighbour)
                 return neighbour
         return None
+
+
+def files_in(root: Path) -> list[Path]:
+    if not root.is_dir():
+        return [root]
+    files = []
+    for number, path in enumerate(root.rglob("*")):
+        require(number < limits.FILES, f"{root} holds more than {limits.FILES:,} files.")
+        if path.is_file() and not any(map(IRRELEVANT.search, path.relative_to(root).parts)):
+            files.append(path)
+    return files
 
 
 def patient_named_by(path: Path) -> str:

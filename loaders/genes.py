@@ -7,7 +7,8 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from evotrail.loaders.table import read_table
-from evotrail.model.alterations import GENE_SUFFIXES, Alteration, Kind
+from evotrail.model.alterations import DOUBLING_NAME, GENE_SUFFIXES, Alteration, Kind
+from evotrail.model.chromosomes import arms_of
 from evotrail.model.errors import require
 from evotrail.model.study import digest_of
 
@@ -24,6 +25,19 @@ _EVENT = re.compile(
     rf"(.+?)[ _]?({'|'.join(GENE_SUFFIXES)})|({'|'.join(_COPY_NUMBER_WORDS)})\((.+)\)",
     re.IGNORECASE | re.ASCII,
 )
+# loss_3p, 3p_loss, del(3p) or -3p. A sign needs an arm, since -7 may be a mere number.
+_ARM_WORDS = {"gain": Kind.GAIN, "amp": Kind.GAIN, "+": Kind.GAIN, "loh": Kind.LOH}
+_ARM_WORDS |= {"loss": Kind.LOSS, "del": Kind.LOSS, "-": Kind.LOSS}
+_REGION = r"(?:chr)?(?P<chromosome>2[0-2]|1[0-9]|[1-9]|X)(?P<arm>[pq])"
+_ARM_EVENTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<word>gain|loss|loh)[ _]?\(?{_REGION}?\)?",
+        rf"{_REGION}?[ _](?P<word>gain|loss|loh)",
+        rf"(?P<word>[-+]|amp|del)[ _]?\(?{_REGION}\)?",
+        rf"{_REGION}[ _]?(?P<word>[-+]|amp|del)",
+    )
+]
 _DATE = re.compile(
     r"\d{1,2}[-/. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|"
     r"(mar|sep|oct|dec)-\d\d|\d{4}-\d\d-\d\d.*|\d{1,2}/\d{1,2}/\d{2,4}",
@@ -51,6 +65,20 @@ def kind_by_suffix(name: str) -> Kind | None:
     return GENE_SUFFIXES.get(suffix) if space else None
 
 
+def arm_events_named(written: str) -> list[str]:
+    """One for an arm, and one for each arm of a whole chromosome.
+
+    >>> arm_events_named("-3p"), arm_events_named("gain_7"), arm_events_named("TP53")
+    (['3p loss'], ['7p gain', '7q gain'], [])
+    """
+    found = next(filter(None, (event.fullmatch(written) for event in _ARM_EVENTS)), None)
+    if not found:
+        return []
+    chromosome, kind = found["chromosome"].upper(), _ARM_WORDS[found["word"].lower()]
+    arms = [chromosome + found["arm"].lower()] if found["arm"] else arms_of(chromosome)
+    return [str(Alteration(kind, region=arm)) for arm in arms]
+
+
 def is_date(name: str) -> bool:
     """What a spreadsheet makes of symbols such as MARCH1 and SEPT9."""
     return bool(_DATE.fullmatch(name))
@@ -65,7 +93,7 @@ class Symbols:
         for symbol, _, _, old in built_in_genes():
             self._current |= {name.upper(): symbol for name in (symbol, *old.split("|")) if name}
         self._keep_names = keep_names
-        self.name = cache(self._name)
+        self.name, self.names = cache(self._name), cache(self._names)
 
     def label(self) -> str:
         """Equal for equal tables."""
@@ -74,9 +102,17 @@ class Symbols:
     def knows(self, gene: str) -> bool:
         return gene.upper() in self._current
 
+    def _names(self, written: str) -> list[str]:
+        """Two for the gain or loss of a whole chromosome."""
+        return (not self._keep_names and arm_events_named(written)) or [self.name(written)]
+
     def _name(self, written: str) -> str:
         if self._keep_names:
             return written
+        if len(arms := arm_events_named(written)) == 1:
+            return arms[0]
+        if written.upper() == DOUBLING_NAME:
+            return DOUBLING_NAME
         if not self.knows(written) and (event := _EVENT.fullmatch(written)):
             gene, suffix = event[1] or event[4], event[2] or event[3]
             plainly_a_gene = event[1] and gene.isupper() and gene.isalnum() and suffix.islower()

@@ -5,6 +5,7 @@ from evotrail.model import limits
 from evotrail.model.alterations import Alteration, Kind
 from evotrail.model.study import Patient, Study
 from evotrail.model.thresholds import MOST_MUTATED_DRIVERS
+from evotrail.model.timing import FROM_SEGMENTS
 
 
 def mark_hypermutated(study: Study) -> None:
@@ -12,7 +13,9 @@ def mark_hypermutated(study: Study) -> None:
     cancer_genes = {symbol for symbol, role, *_ in built_in_genes() if role}
     takes_every_gene = study.options.get("drivers") == "all"
     for patient in study.patients:
-        drivers = patient.drivers()
+        drivers = {
+            v.alteration for v in patient.variants if v.driver and v.variant != FROM_SEGMENTS
+        }
         # Where nobody chose among a patient's mutations, the built-in list does.
         if takes_every_gene or _lists_only_drivers_of_a_tree(patient):
             counted = drivers & cancer_genes

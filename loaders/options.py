@@ -17,6 +17,9 @@ class LoadOptions:
     endpoints: list[str] = field(default_factory=list)
     ccf: Path | None = None
     trees: Path | None = None
+    segments: list[Path] = field(default_factory=list)
+    purity: list[Path] = field(default_factory=list)
+    skip_segments: bool = False
     panels: list[str] = field(default_factory=list)
     objects: list[str] = field(default_factory=list)  # of an R file
     pass_only: bool = False

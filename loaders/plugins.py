@@ -17,6 +17,7 @@ class AddsTo(Enum):
     CLONES = auto()
     PEOPLE = auto()  # patients and samples
     CALLS = auto()  # mutations with a locus and a sample, not yet grouped into clones
+    COPY_NUMBER = auto()  # of the samples
 
 
 class Attachment:
@@ -54,7 +55,8 @@ class Format:
     other_kinds: tuple[FileKind, ...] = ()  # which do not show it
     outranks: tuple[str, ...] = ()  # formats that its folders hold as by-products
     is_last_resort: bool = False  # its tables are so plain that any other format outranks it
-    takes: Collection[AddsTo] = (AddsTo.CLONES, AddsTo.PEOPLE)  # the attachments that fit it
+    # The attachments that fit it.
+    takes: Collection[AddsTo] = (AddsTo.CLONES, AddsTo.PEOPLE, AddsTo.COPY_NUMBER)
     after_attaching: Mapping[AddsTo, Callable[[Study], None]] = field(default_factory=dict)
     is_built: bool = False  # its study has its clones, trees, drivers and panels already
     name_in_summary: Callable[[Files], str | None] = lambda _: None  # None: as it was named

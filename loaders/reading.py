@@ -7,6 +7,8 @@ from pathlib import Path
 from evotrail.loaders import registry
 from evotrail.loaders.clinical.attachment import CLINICAL_TABLE, ClinicalAttachment
 from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.copy_number.attach import CopyNumbers
+from evotrail.loaders.copy_number.attachment import CopyNumberAttachment
 from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files
 from evotrail.loaders.options import LoadOptions
@@ -23,9 +25,10 @@ CLINICAL_ONLY = "clinical"  # for --format
 
 @dataclass(frozen=True)
 class Content:
-    study: Study | None  # None: the input holds only clinical data
+    study: Study | None  # None: the input only adds to a loaded study
     clinical: list[ClinicalTable]
     is_built: bool = False  # the study has its trees already, as an export does
+    copy_numbers: CopyNumbers | None = None  # to add to a loaded study
 
 
 def read_input(path: Path | None, options: LoadOptions) -> Content:
@@ -33,13 +36,13 @@ def read_input(path: Path | None, options: LoadOptions) -> Content:
     chosen = None if options.format is None else options.format.lower()
     require(chosen in (None, CLINICAL_ONLY, *formats), f"--format must be {_format_names()}.")
     if path is None:
-        return Content(None, _read_clinical_only(Files(Path()), options))
+        return _read_additions(Files(Path()), options)
     with surveyed(path, options.objects, _expected_kinds(chosen)) as files:
         name = chosen or _format_of(files)
         if name == CLINICAL_ONLY:
-            tables = _read_clinical_only(files, options)
-            require(tables, f"{path} holds no study, and no table with clin in its name.")
-            return Content(None, tables)
+            content = _read_additions(files, options)
+            require(content.clinical, f"{path} holds no study, and no table with clin in its name.")
+            return content
         study = _read_study(formats[name], name, files, options)
         check_study(study, path)
         return Content(study, [], formats[name].is_built)
@@ -70,9 +73,11 @@ def _read_study(format: Format, name: str, files: Files, options: LoadOptions) -
     return study
 
 
-def _read_clinical_only(files: Files, options: LoadOptions) -> list[ClinicalTable]:
-    _refuse_attachments_but([AddsTo.PEOPLE], options)
-    return ClinicalAttachment(files, options).tables
+def _read_additions(files: Files, options: LoadOptions) -> Content:
+    _refuse_attachments_but([AddsTo.PEOPLE, AddsTo.COPY_NUMBER], options)
+    given = CopyNumberAttachment(files, options).given
+    clinical = ClinicalAttachment(files, options).tables
+    return Content(None, clinical, copy_numbers=given if any(given) else None)
 
 
 def _refuse_attachments_but(taken: Collection[AddsTo], options: LoadOptions) -> None:

@@ -19,12 +19,15 @@ FORMAT_MODULES = [
     "evotrail.loaders.formats.mastro",
     "evotrail.loaders.formats.export",
     "evotrail.loaders.formats.edges",
+    "evotrail.loaders.formats.clone_table",
     "evotrail.loaders.formats.ascetic",
+    "evotrail.loaders.formats.segments_only",
 ]
 ATTACHMENT_MODULES = [
     "evotrail.loaders.clinical.attachment",
     "evotrail.loaders.portal.ccfs",
     "evotrail.loaders.user_trees",
+    "evotrail.loaders.copy_number.attachment",
 ]
 
 
@@ -42,4 +45,5 @@ def formats_by_name() -> dict[str, Format]:
 
 def file_kinds() -> list[FileKind]:
     kinds = [kind for format in formats() for kind in (*format.shown_by, *format.other_kinds)]
-    return kinds + [kind for attachment in attachments() for kind in attachment.file_kinds]
+    kinds += [kind for attachment in attachments() for kind in attachment.file_kinds]
+    return list(dict.fromkeys(kinds))

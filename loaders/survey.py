@@ -8,10 +8,9 @@ from tempfile import TemporaryDirectory
 
 from evotrail.loaders import registry
 from evotrail.loaders.file_kinds import FileKind
-from evotrail.loaders.files import Files
+from evotrail.loaders.files import Files, files_in
 from evotrail.loaders.recognise import formats_shown, kind_of
 from evotrail.loaders.unpack import ARCHIVES, IRRELEVANT, R_FILES, unpack_archive, unpack_r
-from evotrail.model import limits
 from evotrail.model.errors import InputError, require
 
 R_FILE = FileKind("r", suffixes=R_FILES)
@@ -38,7 +37,7 @@ def _survey(path: Path, unpacked: Path, objects: list[str], expected: Sequence[F
     if path.name.lower().endswith(ARCHIVES):
         unpack_archive(path, unpacked)
     root = unpacked if unpacked.exists() else path
-    kinds = _recognised(_files_in(root))
+    kinds = _recognised(files_in(root))
 
     # An R file beside a study is most often a copy of it, so it is opened only on request.
     r_files = [file for file, kind in kinds.items() if kind is R_FILE]
@@ -54,17 +53,6 @@ def _survey(path: Path, unpacked: Path, objects: list[str], expected: Sequence[F
     for file in sorted(kinds):
         by_kind[kinds[file]].append(file)
     return Files(root, dict(by_kind))
-
-
-def _files_in(root: Path) -> list[Path]:
-    if not root.is_dir():
-        return [root]
-    files = []
-    for number, path in enumerate(root.rglob("*")):
-        require(number < limits.FILES, f"{root} holds more than {limits.FILES:,} files.")
-        if path.is_file() and not any(map(IRRELEVANT.search, path.relative_to(root).parts)):
-            files.append(path)
-    return files
 
 
 def _recognised(files: Iterable[Path]) -> dict[Path, FileKind]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +66,15 @@ class TableFile:
         for separator in SEPARATORS:
             if separator == " " and 2 * tabs_or_commas > len(lines[:HEADER_WITHIN]):
                 return  # its spaces are part of the text
+            if separator == " " and only_top and _is_prose(self.path, lines):
+                return
             yield _split(self.path, lines, separator)
+
+
+def _is_prose(path: Path, lines: list[str]) -> bool:
+    """Most lines of a table with spaces have equally many words."""
+    widths = Counter(sum(map(bool, cells)) for _, cells in _top(_split(path, lines, " ")))
+    return widths.total() > 4 and 2 * max(widths.values()) < widths.total()
 
 
 @dataclass

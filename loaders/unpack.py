@@ -21,7 +21,7 @@ ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")
 R_FILES = (".rda", ".rdata", ".rds")
 # Hidden files, and a portal's large tables that hold no alterations.
 IRRELEVANT = re.compile(
-    r"^\.|\.(seg|pdf|png|html|md|bam)$|"
+    r"^\.|\.(pdf|png|html|md|bam)$|"
     r"^data_.*(mrna|mirna|rna_seq|expression|methylation|rppa|protein|linear|log2|timeline)",
     re.IGNORECASE,
 )

@@ -25,6 +25,7 @@ GENE_SUFFIXES = {"amp": Kind.AMPLIFICATION, "del": Kind.DELETION, "fusion": Kind
 REGION_SUFFIXES = {"gain": Kind.GAIN, "loss": Kind.LOSS, "loh": Kind.LOH}
 GENE_KINDS = (Kind.MUTATION, *GENE_SUFFIXES.values())
 DOUBLING_NAME = "WGD"
+SEGMENT_KINDS = (Kind.DOUBLING, *REGION_SUFFIXES.values())
 
 _SUFFIX_OF = {kind: suffix for suffix, kind in (GENE_SUFFIXES | REGION_SUFFIXES).items()}
 _CHROMOSOME = r"(?:2[0-2]|1[0-9]|[1-9]|X|Y)"

@@ -35,6 +35,7 @@ class CohortDesign(StrEnum):
     SINGLE_BIOPSY = "single-biopsy"
     BIOPSIES = "biopsies"
     CELLS = "cells"
+    COPY_NUMBER = "copy-number"
 
 
 class CcfError(StrEnum):

@@ -32,7 +32,7 @@ class Measured(Struct, array_like=True, gc=False):
 
     order_weights: str = ""  # see `order_weights` in relations.py
     purity_weights: str = ""  # see `analytics/reads/likelihood.py`
-    readings: list[tuple[str, str]] = []  # by driver, as text
+    readings: list[tuple[str, str, str]] = []  # a driver, and as text its reading and its timings
 
 
 def reading_as_text(numbers: Iterable[float]) -> str:

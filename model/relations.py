@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, reduce
+from itertools import combinations, product
 from operator import and_, or_
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from evotrail.model.thresholds import CONFIRMED, MAJORITY
+from evotrail.model.timing import timed_orders
 
 BEFORE, AFTER, SAME, APART, UNCERTAIN = "><=|?"
 
@@ -59,6 +61,76 @@ class Closure(Struct):
     unordered: list[Order]  # drivers that read counts cannot order, both ways round
     confirmed: list[tuple[str, str, float]] | None = None  # by reads; None: the clones were given
     panels: list[str] = []
+    trunk: str | None = None  # where there are timings
+    timings: list[tuple[str, str]] = []  # by driver, as text
+    by_copies: list[Order] = []  # once the trunk is split: the orders that only the timings give
+
+    def without(self, names: Collection[str]) -> "Closure":
+        return structs.replace(
+            self,
+            drivers=[[name for name in clone if name not in names] for clone in self.drivers],
+            unordered=[(a, b) for a, b in self.unordered if a not in names and b not in names],
+            timings=[(name, text) for name, text in self.timings if name not in names],
+        )
+
+
+def split_trunk(closure: Closure) -> Closure:
+    """Makes a chain of clones of the trunk, so that timed orders are orders like any other.
+
+    A came before the doubling and B after it. C has no known time, so it stays beside A, and is
+    unordered against the other two:
+
+    >>> from evotrail.model.timing import Timing, timings_as_text
+    >>> chances = {"A": (0.9, 0), "WGD": (0, 0), "B": (0, 0.8)}
+    >>> timings = [(n, timings_as_text([Timing("WGD", *chances[n], (), ())])) for n in chances]
+    >>> closure = Closure("s", "P", [1], ["1"], [[*chances, "C"]], [], [], [], [], [], "1", timings)
+    >>> split_trunk(closure).drivers
+    [['A', 'C'], ['WGD'], ['B']]
+    >>> relate(closure)[0].among(["A", "C", "WGD", "B"])[1]
+    ['=', '=', '?', '?']
+    """
+    timed = timed_orders(closure.timings)
+    if not timed or closure.trunk is None:
+        return closure
+    place = closure.clones.index(closure.trunk)
+    layers = _layers(closure.drivers[place], timed)
+    links = [f"{closure.trunk}/{depth}" for depth in range(len(layers))]
+    every_tree = list(range(1, len(closure.weights) + 1))
+    ancestry = [(above, below, every_tree) for above, below in combinations(links, 2)]
+    for above, below, ranks in closure.ancestry:
+        ancestry += [
+            (link, below, ranks) for link in (links if above == closure.trunk else [above])
+        ]
+
+    across = (pair for upper, lower in combinations(layers, 2) for pair in product(upper, lower))
+    unordered = {*closure.unordered, *(both for pair in across for both in (pair, pair[::-1]))}
+    unordered.difference_update(timed, (order[::-1] for order in timed))
+    confirmed = closure.confirmed or []
+    by_copies = sorted(timed.keys() - {(a, b) for a, b, _ in confirmed})
+    return structs.replace(
+        closure,
+        clones=[*closure.clones[:place], *links, *closure.clones[place + 1 :]],
+        drivers=[*closure.drivers[:place], *layers, *closure.drivers[place + 1 :]],
+        ancestry=ancestry,
+        twins=[
+            (a, link) for a, b in closure.twins for link in (links if b == closure.trunk else [b])
+        ],
+        unordered=sorted(unordered),
+        confirmed=confirmed + [(*order, timed[order]) for order in by_copies],
+        timings=[],
+        by_copies=by_copies,
+    )
+
+
+def _layers(drivers: list[str], orders: Collection[Order]) -> list[list[str]]:
+    """First those that follow no other, then those that follow only these, and so on."""
+    layers = []
+    while drivers:
+        left = set(drivers)
+        following = {later for earlier, later in orders if earlier in left}
+        layers.append([name for name in drivers if name not in following] or drivers)
+        drivers = [name for name in drivers if name not in layers[-1]]
+    return layers
 
 
 class _Alike(NamedTuple):
@@ -82,6 +154,7 @@ def relate(closure: Closure, rank: int | None = None) -> tuple[Relations, dict[O
     >>> relate(closure, rank=2)[1]
     {('A', 'B'): 1.0, ('A', 'C'): 1.0}
     """
+    closure = split_trunk(closure)
     trees = _TreeSets(closure, rank)
     groups = _group_alike(closure)
     rows = []
@@ -115,6 +188,7 @@ def order_weights(closure: Closure, placed: list[str]) -> str:
     """
     if len(closure.weights) < 2:
         return ""
+    closure = split_trunk(closure)
     trees = _TreeSets(closure, None)
     clones_of = {name: key.clones for key, names in _group_alike(closure).items() for name in names}
     allowed = None if closure.confirmed is None else {(a, b) for a, b, _ in closure.confirmed}

@@ -15,6 +15,7 @@ from evotrail.model.study import (
     Patient,
     Study,
 )
+from evotrail.model.timing import Slot
 
 
 def check_study(study: Study, file: object) -> None:
@@ -29,7 +30,7 @@ def check_study(study: Study, file: object) -> None:
         checked |= names
         found = [*_name_faults(patient, names), *_size_faults(patient)]
         found += [*_clone_faults(patient), *_tree_faults(patient), *_clinical_faults(patient)]
-        found += _reading_faults(patient)
+        found += [*_reading_faults(patient), *_timing_faults(patient)]
         found += [f"panel {name} is unknown" for name in patient.panels if name not in study.panels]
         for fault in found:
             faults.add(fault, file, patient=patient.id[:80])
@@ -98,6 +99,7 @@ def _clone_faults(patient: Patient) -> Iterator[str]:
     by_sample: set[tuple[float | None, ...]] = {clone.ccf for clone in patient.clones}
     for variant in patient.variants:
         by_sample.update((variant.ccf, variant.alt_reads, variant.ref_reads, variant.copies))
+        by_sample.update((variant.major, variant.minor, variant.mutant_copies))
     if {len(values) for values in by_sample} - {0, len(patient.samples)}:
         yield "a list of values does not have one entry for each sample"
 
@@ -125,6 +127,20 @@ def _reading_faults(patient: Patient) -> Iterator[str]:
             and set(traits) <= set(range(2 ** len(Traits)))
         ):
             yield f"the reading of {name[:40]} is damaged"
+
+
+def _timing_faults(patient: Patient) -> Iterator[str]:
+    if not patient.timings:
+        return
+    trunks = {clone.id for clone in patient.clones if clone.trunk}
+    placed = {hit.alteration for hit in patient.variants if hit.driver and hit.clone}
+    in_trunk = {hit.alteration for hit in patient.variants if hit.driver and hit.clone in trunks}
+    for name, timings in patient.timings.items():
+        sizes = {(len(timing.chances), len(timing.peers)) for timing in timings}
+        leads = any(timing.before or timing.clock == name for timing in timings)
+        fits = sizes == {(len(Slot), len(Slot) ** 2)} and len(timings) <= 2
+        if not (fits and name in (in_trunk if leads else placed)):
+            yield f"the timing of {name[:40]} is damaged"
 
 
 def _clinical_faults(patient: Patient) -> Iterator[str]:

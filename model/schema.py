@@ -34,7 +34,9 @@ _HIT = (
     "variant effect protein ccf alt_reads ref_reads copies original seen_in",
     "unassayed_in",
     "copies_stated",
+    "major minor mutant_copies",
 )
+_PLACED_HIT = (*_HIT[:3], f"{_HIT[3]} epoch")
 _POSET_EDGE = ("run patients reverse tied carrying p confidence", "", "evidence")
 
 NODES = {
@@ -47,7 +49,14 @@ NODES = {
         "hypermutated",
         has_clinical=True,
     ),
-    "Sample": _element("id purity stated_purity estimated_purity", "", "cells", has_clinical=True),
+    "Sample": _element(
+        "id purity stated_purity estimated_purity",
+        "",
+        "cells",
+        "doubled segments_fit",
+        has_clinical=True,
+    ),
+    "Segment": _element("", "", "", "chromosome start end copies major minor log_ratio subclonal"),
     "Clone": _element("id ccf trunk", "derived"),
     "Tree": _element("rank score weight"),
     "Panel": _element("study name"),
@@ -86,18 +95,19 @@ RELATIONSHIPS = {
     "HAS_PATIENT": _element(),
     "HAS_SAMPLE": _element(),
     "HAS_ALTERATION": _element(
-        "variants clonal unordered place", "", "reading precedes posteriors"
+        "variants clonal unordered place", "", "reading precedes posteriors", "epoch timing"
     ),
     "OF_GENE": _element(),
-    "HAS_ORDER": _element("support"),
+    "HAS_ORDER": _element("support", "", "", "evidence"),
+    "HAS_SEGMENT": _element(),
     "ASSAYED_WITH": _element(),
     "COVERS": _element(),
     "HAS_PANEL": _element(),
     "HAS_ASSAY": _element(),
     "SAME_PERSON_AS": _element("evidence"),
     "HAS_CLONE": _element(),
-    "CARRIES": _element(*_HIT),
-    "CARRIES_PASSENGER": _element(*_HIT),
+    "CARRIES": _element(*_PLACED_HIT),
+    "CARRIES_PASSENGER": _element(*_PLACED_HIT),
     "HAS_UNPLACED": _element(f"{_HIT[0]} driver", *_HIT[1:]),
     "HAS_TREE": _element(),
     "PARENT_OF": _element("support"),

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from evotrail.model.errors import InputError
 from evotrail.model.names import column_name
@@ -61,6 +62,7 @@ class StoredCarriers(NamedTuple):
     order_weights: list[str]
     purity_weights: list[str]
     readings: list[list[str]]  # of each driver; empty where it has none
+    timings: list[list[str]]  # the same
 
 
 class Related(Struct, array_like=True):
@@ -73,6 +75,23 @@ class Related(Struct, array_like=True):
     single_biopsy: bool
     panels: list[str]
     measured: Measured = field(default_factory=Measured)
+
+    def without(self, names: Set[str]) -> "Related":
+        if names.isdisjoint(self.drivers):
+            return self
+        placed, matrix = self.relations.placed, self.relations.matrix
+        kept = [place for place, name in enumerate(placed) if name not in names]
+        cells = [row * len(placed) + column for row in kept for column in kept]
+
+        def cut(text: str) -> str:
+            return text and "".join([text[cell] for cell in cells])
+
+        return structs.replace(
+            self,
+            drivers=[name for name in self.drivers if name not in names],
+            relations=Relations([placed[place] for place in kept], cut(matrix)),
+            measured=structs.replace(self.measured, order_weights=cut(self.measured.order_weights)),
+        )
 
 
 def parse_conditions(texts: list[str]) -> list[Condition]:

@@ -28,6 +28,7 @@ class RevolverSettings:
     permutations: int | None = None  # for each edge's FDR; None: the same
     published: bool = False  # True: the 2018 code's transfer and groups, untested
     keep_hypermutated: bool = False
+    arms: list[str] | None = None  # arm events from segments to take, though they do not recur
 
     def __post_init__(self) -> None:
         require(0 <= self.restarts <= 10_000, "--restarts must be from 0 to 10,000.")

@@ -8,7 +8,8 @@ from typing import Literal
 from msgspec import Struct, json, structs
 
 from evotrail.model import limits
-from evotrail.model.genome import Locus
+from evotrail.model.genome import Locus, Segment
+from evotrail.model.timing import Timing
 
 ClinicalValue = bool | int | float | str
 Clinical = dict[str, ClinicalValue]
@@ -30,7 +31,11 @@ class Variant(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     alt_reads: tuple[int, ...] = ()  # 0 alt and 0 ref reads: not measured in that sample
     ref_reads: tuple[int, ...] = ()
     copies: tuple[float, ...] = ()  # the total copy number at its locus, stated or assumed
-    copies_stated: bool = False  # by the input, whose CCF is then only copies × VAF
+    copies_stated: bool = False  # by the input or its segments, so its CCF is only copies × VAF
+    major: Fractions = ()  # the copies of each allele at its locus, where all tumour cells agree
+    minor: Fractions = ()
+    mutant_copies: Fractions = ()  # how many of them likeliest carry it
+    epoch: str = ""  # an Epoch
     effect: str = ""
     protein: str = ""
     original: str = ""  # the file's name for it, where that differs
@@ -66,6 +71,9 @@ class Sample(Struct, omit_defaults=True, forbid_unknown_fields=True):
     stated_purity: float | None = None
     estimated_purity: float | None = None
     cells: int | None = None  # in single-cell data, how many cells have this sample's genotype
+    segments: list[Segment] = []  # sorted, and with no overlap
+    doubled: bool | None = None  # whether its whole genome was doubled, if that is known
+    segments_fit: bool | None = None  # False: its VAFs contradict its copy numbers
     clinical: Clinical = {}
 
 
@@ -86,6 +94,7 @@ class Patient(Struct, omit_defaults=True, forbid_unknown_fields=True):
     panels: list[str] = []
     clinical: Clinical = {}
     hypermutated: bool = False
+    timings: dict[str, list[Timing]] = {}  # by driver; against the doubling first
 
     def sex(self) -> str | None:
         stated = str(self.clinical.get("sex", self.clinical.get("gender"))).lower()
@@ -116,6 +125,7 @@ class Study(Struct):
     left_out: dict[str, int] = {}  # rows of the input, by reason
     panels_if_exome: dict[str, list[str]] = {}  # what unnamed panels cover, if it proves one
     digest: str = ""  # of the built content
+    builds: set[str] = set()  # the genome builds that its files state; not stored
     notes: list[SummaryRow] = []
 
     def note(self, topic: str, detail: str = "", count: int = 1) -> None:

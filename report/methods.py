@@ -50,7 +50,9 @@ def references_in(text: str) -> dict[str, str]:
     return {short: full for short, full in REFERENCES.items() if short in text}
 
 
-def loading(sources: Collection[str], scores: Collection[str], from_reads: bool) -> str:
+def loading(
+    sources: Collection[str], scores: Collection[str], from_reads: bool, timed: bool
+) -> str:
     sentences = []
     if from_reads:
         sentences.append(
@@ -58,6 +60,13 @@ def loading(sources: Collection[str], scores: Collection[str], from_reads: bool)
             " was summed over purity, copy state and cell fraction. A driver was before another if"
             " the posterior that it alone was clonal passed 0.7, or if the trees of the subclones"
             " said so with that weight and their VAFs differed twofold."
+        )
+    if timed:
+        sentences.append(
+            "With allele-specific copy number, a clonal mutation on two copies or more came before"
+            " the genome doubling or its arm's gain, and one on a single copy of gained alleles"
+            " after it, at a posterior above 0.7. Such orders were tested against the same tumours'"
+            " passengers in the same copy states, and an arm's loss against the other lost arms."
         )
     sentences += [sentence for score, sentence in _TREES.items() if score in scores]
     if "graph" in sources:

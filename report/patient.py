@@ -10,10 +10,13 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from evotrail.model.alterations import DOUBLING_NAME
 from evotrail.model.study import GERMLINE_PARENT, Patient, Tree
 from evotrail.model.sum_rule import CLEAR_EXCESS, room_and_size, slack_of
+from evotrail.model.timing import FROM_SEGMENTS
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short, width_of
+from evotrail.report.epochs import draw_timing
 from evotrail.report.graphs import Arrow, Node, draw_graph
 from evotrail.report.revolver import driver_graph
 
@@ -71,6 +74,7 @@ def figure(patient: Patient, rank: int = 1, edges: pd.DataFrame | None = None) -
         canvas.text(0, canvas.bottom + 10, misfit, va="top", color=theme.WARM)
     if len(patient.trees) > 1:
         _alternatives(canvas, patient, rank)
+    draw_timing(canvas, patient)
     return canvas.finish()
 
 
@@ -91,9 +95,10 @@ def _misfit(patient: Patient, tree: Tree) -> str | None:
 
 def _clone(patient: Patient, position: int) -> Node:
     clone = patient.clones[position]
-    names = sorted(
-        {short(v.alteration) for v in patient.variants if v.driver and v.clone == clone.id}
-    )
+    hits = [hit for hit in patient.variants if hit.driver and hit.clone == clone.id]
+    # The dozens of arm events are listed with the epochs.
+    hits = [hit for hit in hits if hit.variant != FROM_SEGMENTS or hit.alteration == DOUBLING_NAME]
+    names = sorted({short(hit.alteration) for hit in hits})
     shown = names[:DRIVERS_SHOWN]
     if len(names) > DRIVERS_SHOWN:
         shown.append(f"and {len(names) - DRIVERS_SHOWN} more")

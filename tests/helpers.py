@@ -106,3 +106,11 @@ def snapshot(db, without=()):
     links = db.query("MATCH (a)-[e]->(b) RETURN elementId(a), e, elementId(b)")
     edges = ((names[a], text(e), names[b]) for a, e, b in links.itertuples(index=False))
     return Counter(names.values()), Counter(edges)
+
+
+def write_timed(folder):
+    """One doubled tumour, whose Z lies on both copies of an arm that lost its other allele."""
+    header = "Hugo_Symbol Tumor_Sample_Barcode Chromosome Start_Position t_alt_count t_ref_count"
+    write(folder, "calls.maf", f"{header} purity WGD", "Z T 1 500 320 80 0.8 TRUE")
+    write(folder, "segments.tsv", "sample chr start end nMajor nMinor", "T 1 1 120000000 2 0")
+    return folder

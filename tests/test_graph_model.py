@@ -8,7 +8,7 @@ import pytest
 
 from evotrail.model import schema
 from tests import every_kind
-from tests.helpers import write
+from tests.helpers import write, write_timed
 
 PAGE = (Path(__file__).parents[1] / "docs/graph-model.md").read_text()
 DECLARED = {
@@ -63,6 +63,12 @@ def stored(module_db, tmp_path_factory):
     db.load(write(folder, "stated.tsv", *stated), "stated", drivers=drivers)
     counted = ["sample variants genotype cells", "P KRAS.p.G12D 0 9", "P KRAS.p.G12D 1 80"]
     db.load(write(folder, "genotypes.tsv", *counted), "genotypes")
+    timed = write_timed(folder / "timed")
+    with (timed / "calls.maf").open("a") as calls:  # a passenger, and a call that is no tumour's
+        calls.write("Y\tT\t1\t600\t160\t240\t0.8\tTRUE\nDNMT3A\tT\t1\t700\t20\t380\t0.8\tTRUE\n")
+    write(timed, "more.seg", "ID chrom loc.start loc.end seg.mean subclonal", "U 1 1 900 0.1 1")
+    db.load(timed, "timed", drivers=write(folder, "z.txt", "Z", "DNMT3A"))
+    db.load(timed / "more.seg", "ratios")
     found = db.query(
         """MATCH (n) UNWIND labels(n) AS name RETURN DISTINCT name, keys(n) AS properties
            UNION MATCH ()-[e]->() RETURN DISTINCT type(e) AS name, keys(e) AS properties"""

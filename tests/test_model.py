@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evotrail.model.alterations import Alteration
-from evotrail.model.genome import MALE_SEGMENTS, Locus, copies_at
+from evotrail.model.genome import Locus, usual_copies
 
 WORDS = ["TP53", "WGD", "chr8q", "3p", "Xq28", "amp", "del", "fusion", "loss", "loh", "-8p", ""]
 
@@ -45,4 +45,4 @@ def test_a_locus_reads_back(locus):
 
 def test_a_man_has_one_x():
     ids = ["X:1000:A>C", "7:1000:A>C", "p.R132H", "ALK::EML4"]
-    assert [copies_at(Locus.in_id(text), MALE_SEGMENTS) for text in ids] == [1, 2, 2, 2]
+    assert [usual_copies(Locus.in_id(text), "male") for text in ids] == [1, 2, 2, 2]

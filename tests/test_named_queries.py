@@ -6,11 +6,17 @@ import pytest
 
 from evotrail import InputError
 from evotrail.cypher.named import cookbook, library
-from tests.helpers import chain, table, write
+from tests.helpers import chain, table, write, write_timed
 
 PATIENT = {"study": "x", "patient": "P1"}
 PAIR = {"before": "A", "after": "B"}
+TIMED = {"study": "z", "patient": "T"}
 EXPECTED = {
+    "arm-events": ({"study": "z"}, [["1p loh", 1], ["1p loss", 1]]),
+    "doubled-genomes": ({}, [["z", 1, 1, 0]]),
+    "epochs": ({"alteration": "Z"}, [["z", "early", 1]]),
+    "patient-epochs": (TIMED, [["Z", "1:500", [2], [0], [2], "early"]]),
+    "patient-segments": (TIMED, [["T", "1", 1, 120_000_000, 2, 2, 0, None]]),
     "both-ways": ({}, [["A", "B", 4, 1]]),
     "clonality": ({"alteration": "B"}, [["copy", 1, 0, 0], ["x", 0, 3, 0], ["y", 1, 1, 0]]),
     "co-occurring": ({"alteration": "C"}, [["A", 2], ["B", 2]]),
@@ -55,6 +61,8 @@ def graph(module_db, tmp_path_factory):
         table(folder, *chain("Q1", *"AB"), *chain("Q2", *"BA")), "y", cancer_type="skin", **exact
     )
     module_db.load(table(folder, *chain("Q2", *"BA")), "copy", cancer_type="skin", **exact)
+    timed = write_timed(folder / "z")
+    module_db.load(timed, "z", drivers="all")
     module_db.match("y", "copy", same=True)
     module_db.revolver("x", name="r", groups=1)
     return module_db

@@ -27,7 +27,7 @@ def test_clones_and_names(tmp_path):
     first, second = read(table(tmp_path, *ROWS)).patients
     assert [(c.id, c.trunk) for c in first.clones] == [("7", False), ("trunk", True)]
     assert first.clones[0].ccf == pytest.approx((0.55, 0.35))
-    assert first.drivers() == {"TP53", "EGFR amp", "-8p"}
+    assert first.drivers() == {"TP53", "EGFR amp", "8p loss"}
     assert second.drivers() == {"NA", "amp(11q13.3)"}
     assert "EGFR" in read(table(tmp_path, *ROWS), keep_names=True).patients[0].drivers()
 

@@ -25,14 +25,15 @@ from evotrail.model.relations import Closure, order_weights, relate
 from evotrail.model.selection import Related
 from evotrail.model.settings import RevolverSettings
 from evotrail.model.study import GERMLINE_PARENT, Patient, Study
+from evotrail.model.timing import timings_as_text
 from evotrail.model.workers import Workers
 from evotrail.workflows.building import build
 
 OPTIONS = LoadOptions()
 
 
-def built(path: Path, tree_score: str = "likelihood") -> Study:
-    study = read_input(path, OPTIONS).study
+def built(path: Path, tree_score: str = "likelihood", options: LoadOptions = OPTIONS) -> Study:
+    study = read_input(path, options).study
     study.options = {"tree_score": tree_score}
     build(study)
     return study
@@ -81,7 +82,14 @@ def related(patient: Patient, study: str) -> Related:
     closure = closure_with_trees(patient, study)
     relations = relate(closure)[0]
     weights = order_weights(closure, relations.placed)
-    readings = [(name, reading_as_text(numbers)) for name, numbers in patient.readings.items()]
+    readings = [
+        (
+            name,
+            reading_as_text(patient.readings.get(name, ())),
+            timings_as_text(patient.timings[name]) if name in patient.timings else "",
+        )
+        for name in sorted(patient.readings.keys() | patient.timings.keys())
+    ]
     measured = Measured(weights, patient.purity_weights, readings)
     drivers, single = sorted(patient.drivers()), len(patient.samples) == 1
     return Related(study, patient.id, drivers, relations, single, patient.panels, measured)

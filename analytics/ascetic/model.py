@@ -1,6 +1,7 @@
 """From patients' orders to a ranking, a poset and a network, with the confidence of each edge."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,9 +61,10 @@ def mostly_trees(patients: list[Orders]) -> bool:
     return 2 * sum(not patient.is_biopsy for patient in ordered) > len(ordered)
 
 
-def default_genes(patients: list[Orders]) -> list[str]:
+def default_genes(patients: list[Orders], without: Collection[str] = ()) -> list[str]:
     carriers = Counter(name for patient in patients for name in patient.drivers)
     candidates = {name for patient in patients for name in patient.orderable()} or set(carriers)
+    candidates.difference_update(without)
     if mostly_trees(patients):
         return sorted(name for name in candidates if carriers[name] >= FEWEST_PATIENTS)
     common = {n: carriers[n] for n in candidates if carriers[n] >= RAREST_SHARE * len(patients)}

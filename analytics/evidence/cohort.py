@@ -29,11 +29,13 @@ class Cohort:
         self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
         self.matrices = Matrices([patient.relations.matrix for patient in patients])
-        self._readings: list[str] = []
+        self._readings: list[tuple[str, str]] = []  # with the timings
         found = defaultdict(list)
         for row, patient in enumerate(patients):
             places = {name: place for place, name in enumerate(patient.relations.placed)}
-            readings = dict(patient.measured.readings)
+            readings = {
+                name: (reading, timings) for name, reading, timings in patient.measured.readings
+            }
             for name in patient.drivers:
                 if only is None or name in only:
                     reading = len(self._readings) if name in readings else -1
@@ -52,7 +54,8 @@ class Cohort:
         measured = [patient.measured for patient in self.patients]
         order_weights = [patient.order_weights for patient in measured]
         purity_weights = [patient.purity_weights for patient in measured]
-        return Sources(self.matrices, order_weights, purity_weights, self._readings)
+        readings, timings = ([texts[n] for texts in self._readings] for n in (0, 1))
+        return Sources(self.matrices, order_weights, purity_weights, readings, timings)
 
     def carriers(self, names: Sequence[str]) -> Carriers:
         holders = [self._holders.get(name, _NOBODY) for name in names]

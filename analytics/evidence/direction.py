@@ -14,6 +14,7 @@ from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence.shares import BOTH, NEITHER, ONLY_A, ONLY_B, fit_shares
 from evotrail.analytics.evidence.sources import OrderCarriers, Sources
 from evotrail.analytics.evidence.tails import SMALLEST_P
+from evotrail.analytics.evidence.timed import TimedCarriers, normal_scores
 
 CARRIERS_AT_ONCE = 20_000
 # The likelihood of reads is only a model, and its error does not shrink with more patients. This is
@@ -75,8 +76,17 @@ class Tested(NamedTuple):
         """
         pooled = self.direction.pooled()
         z = float(-ndtri(pooled.p[0] / 2) * np.sign(pooled.z[0]))
-        parts = self.scores / np.sqrt(max(float(self.scores @ self.scores), 1e-12))
-        return parts + (z - parts.sum()) * parts**2, parts**2
+        return self._shared_out(z, 1)
+
+    def as_ordered_patients(self) -> tuple[Floats, Floats]:
+        """Likewise, as surely ordered patients: parts of their lead, and of their number."""
+        (forward,), (backward,) = self.direction.pooled().equivalent
+        return self._shared_out(forward - backward, forward + backward)
+
+    def _shared_out(self, total: float, variance: float) -> tuple[Floats, Floats]:
+        unit = self.scores / np.sqrt(max(float(self.scores @ self.scores), 1e-12))
+        parts = unit * np.sqrt(variance)
+        return parts + (total - parts.sum()) * unit**2, variance * unit**2
 
 
 def sign_test(forward: Ints | Floats, backward: Ints | Floats) -> Floats:
@@ -103,7 +113,8 @@ def _weigh_batch(sources: Sources, orders: list[OrderCarriers], units: int) -> l
     sizes = np.array([len(carriers.rows) for carriers in orders])
     everyone = OrderCarriers(*map(np.concatenate, zip(*orders, strict=True)))
     usable = sources.usable(everyone)
-    group = (np.repeat(np.arange(len(orders)), sizes) * units + everyone.unit)[usable]
+    all_groups = np.repeat(np.arange(len(orders)), sizes) * units + everyone.unit
+    group = all_groups[usable]
     carriers, groups = everyone.of(usable), len(orders) * units
 
     trees = sources.tree_weights(carriers)
@@ -124,17 +135,43 @@ def _weigh_batch(sources: Sources, orders: list[OrderCarriers], units: int) -> l
         fit = fit_shares(likelihoods[order], np.bincount(group, minlength=groups)[fitted])
         counts[fitted], z[fitted], scores[members[order]] = fit.counts, fit.z, fit.scores
 
-    # No more than the most that so many patients could say.
     worth = np.bincount(group, scores**2, groups).astype(float)
-    worth = np.where(certain, worth, np.maximum(worth, (z / _ROOT_GAINS[-1]) ** 2))
+    worth = np.where(certain, worth, _enough_for(z, worth))
     shown = np.column_stack([counts[:, 1:3], counts[:, BOTH] + counts[:, NEITHER]])
     all_scores = np.zeros(len(usable))
     all_scores[usable] = scores
     worth = worth.round(9)
-    fields = (shown, z, worth, certain, worth * with_reads)
-    by_order = (np.split(field, len(orders)) for field in fields)
+    found = Direction(shown, z, worth, certain, worth * with_reads)
+    is_timed = sources.timed.is_timed[everyone.readings].all(axis=1)
+    if is_timed.any():
+        timed = sources.timed.weigh(*everyone.readings[is_timed].T)
+        found = _with_timings(found, timed, all_groups[is_timed], ~usable[is_timed])
+        all_scores[is_timed] += timed.excess
+    by_order = (np.split(field, len(orders)) for field in found)
     directions = map(Direction, *by_order)
     return list(map(Tested, directions, np.split(all_scores, sizes.cumsum()[:-1])))
+
+
+def _enough_for(z: Floats, worth: Floats) -> Floats:
+    """A score is no more than the most that so many patients could say."""
+    return np.asarray(np.maximum(worth, (z / _ROOT_GAINS[-1]) ** 2))
+
+
+def _with_timings(found: Direction, timed: TimedCarriers, group: Ints, is_new: Bools) -> Direction:
+    """Adds what copies say. A carrier that is not new has been counted by its reads."""
+    groups = len(found.z)
+    z, variance = normal_scores(timed, group, groups)
+    worth = _enough_for(z, variance).round(9)
+    shares = (timed.first, timed.reverse, is_new - timed.first - timed.reverse)
+    counts = np.column_stack([np.bincount(group, share, groups) for share in shares]).round(9)
+    both = found.z * np.sqrt(found.worth) + z * np.sqrt(worth)
+    return Direction(
+        np.maximum(found.counts + counts, 0),
+        np.where(worth > 0, both / np.sqrt(np.maximum(found.worth + worth, 1e-12)), found.z),
+        found.worth + worth,
+        found.certain & (np.bincount(group, minlength=groups) == 0),
+        found.worth_of_reads + worth,
+    )
 
 
 def _by_content(likelihoods: Floats, group: Ints) -> Ints:

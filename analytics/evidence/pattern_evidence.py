@@ -38,7 +38,9 @@ class Evidence:
         kept = np.array(list(map(people.holds, keys)), dtype=bool) & (counted | by_study)
         self.keys: list[Key] = list(compress(keys, kept.tolist()))
         self._stored = stored
-        has_reading = np.array([bool(found) for carrier in stored.readings for found in carrier])
+        self._readings = [reading for carrier in stored.readings for reading in carrier]
+        self._timings = [timings for carrier in stored.timings for timings in carrier]
+        has_reading = np.array(list(map(any, zip(self._readings, self._timings, strict=True))))
         numbers = np.where(has_reading, np.arange(len(has_reading)), -1)
         self.carriers = Carriers(
             Matrices(stored.relations),
@@ -66,13 +68,18 @@ class Evidence:
         from evotrail.analytics.evidence.summary import Summary
 
         stored, carriers = self._stored, self.carriers
-        readings = [reading for carrier in stored.readings for reading in carrier]
-        sources = Sources(carriers.matrices, stored.order_weights, stored.purity_weights, readings)
+        weights = (stored.order_weights, stored.purity_weights)
+        sources = Sources(carriers.matrices, *weights, self._readings, self._timings)
         return Summary(self.pattern, self._outcome, carriers, sources, self._units)
 
     def table(self, tests: int = 1) -> pd.DataFrame:
         """A row for each unit, then the pooled row. Statuses allow for so many `tests`."""
         return pd.DataFrame(self._summary.rows(self._assayed, self._assayed_once, tests))
+
+    def has_timed_events(self) -> bool:
+        """Whether a doubling or an arm event from segments bears on one of its orders."""
+        texts = zip(self._readings, self._timings, strict=True)
+        return bool(self.pattern.orders()) and any(timed and not read for read, timed in texts)
 
     def withdrawn(self) -> dict[str, int]:
         """For each driver, the carriers with read counts in whom it is kept out of the test."""

@@ -10,6 +10,7 @@ from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.analytics.evidence.placement import Matrices, codes
 from evotrail.analytics.evidence.shares import BOTH, NEITHER, ONLY_A, ONLY_B
 from evotrail.analytics.evidence.tally import Carriers
+from evotrail.analytics.evidence.timed import TimedSources
 from evotrail.analytics.reads.likelihood import (
     Singles,
     Tables,
@@ -27,7 +28,7 @@ class OrderCarriers(NamedTuple):
 
     rows: Ints  # of the sources
     places: Ints  # (carrier, earlier or later) in its matrix; -1 is unplaced
-    readings: Ints  # the same, among the sources' readings; -1 is none
+    readings: Ints  # the same, among the sources' readings and timings; -1 is none
     unit: Ints
 
     @staticmethod
@@ -42,7 +43,7 @@ class OrderCarriers(NamedTuple):
 
 
 class Sources:
-    """Each list but `readings` has an entry for each of the matrices' patients."""
+    """The weights have an entry for each patient, and the last two lists one for each driver."""
 
     def __init__(
         self,
@@ -50,12 +51,15 @@ class Sources:
         order_weights: Sequence[str],
         purity_weights: Sequence[str],
         readings: Sequence[str],
+        timings: Sequence[str],
     ) -> None:
         self._matrices, self._purity_weights, self._readings = matrices, purity_weights, readings
         self._samples = np.array(list(map(samples_in_text, purity_weights)), dtype=np.int64)
         self._first_sample = self._samples.cumsum() - self._samples
         rows = np.array([text.count(" ") + 1 for text in readings], np.int64) // READING_FIELDS
         self._first_row = rows.cumsum() - rows
+        self._has_reading = np.r_[rows > 0, False]  # the last is for "none", at -1
+        self.timed = TimedSources(timings, is_event=~self._has_reading)
         cells = np.array(list(map(len, order_weights)), dtype=np.int64)
         self._first_cell = np.where(cells > 0, cells.cumsum() - cells, -1)
         self._weights = (codes("".join(order_weights)) - ord(WEIGHT_ZERO)) / WEIGHT_STEPS
@@ -65,8 +69,10 @@ class Sources:
 
     def usable(self, carriers: OrderCarriers) -> Bools:
         """A driver's reads count even if they gave it no clone, unless they were withdrawn."""
-        known = np.where(self.has_reads(carriers)[:, None], carriers.readings, carriers.places)
-        return np.asarray((known >= 0).all(axis=1))
+        in_trees = (carriers.places >= 0) & ~self.timed.is_timed[carriers.readings]
+        with_reads = self.has_reads(carriers)[:, None]
+        known = np.where(with_reads, self._has_reading[carriers.readings], in_trees)
+        return np.asarray(known.all(axis=1))
 
     def tree_weights(self, carriers: OrderCarriers) -> Floats:
         """(carrier, share), for usable carriers. All that is no order counts as NEITHER."""

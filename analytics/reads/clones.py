@@ -10,7 +10,7 @@ from evotrail.analytics.reads.confirm import confirm_orders
 from evotrail.analytics.reads.counts import ReadCounts, counts_of
 from evotrail.analytics.reads.mixture import cluster
 from evotrail.analytics.reads.posteriors import Posterior, posteriors_of
-from evotrail.model.genome import USUAL_COPIES
+from evotrail.model.genome import USUAL_COPIES, vaf_of
 from evotrail.model.study import Clone, Fractions, Study
 
 
@@ -56,10 +56,15 @@ def derive_clones(study: Study) -> None:
 def _clonal_vafs(counts: ReadCounts, posterior: Posterior) -> Floats:
     """(mutation, sample): the VAF at a CCF of 1, on one copy."""
     copies = np.full(counts.alt.shape, USUAL_COPIES)
+    in_segment = np.zeros((len(copies), 1), dtype=bool)
     for row, variant in enumerate(counts.variants):
-        if variant.copies_stated or (variant.copies and counts.patient.source == "reads"):
+        if variant.copies_stated and variant.major:
+            copies[row], in_segment[row] = [variant.copies[n] for n in counts.samples], True
+        elif variant.copies_stated or (variant.copies and counts.patient.source == "reads"):
             copies[row] = variant.copies[0]
-    return np.asarray(np.minimum(posterior.purity / copies, 0.99))
+    purity = posterior.purity
+    vafs = np.where(in_segment, vaf_of(1, copies, purity), purity / copies)
+    return np.asarray(np.minimum(vafs, 0.99))
 
 
 def _set_fractions(counts: ReadCounts, posterior: Posterior, expected: Floats) -> None:

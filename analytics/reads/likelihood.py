@@ -51,7 +51,7 @@ def tabulate(readings: Floats) -> Tables:
     alt, depth, totals, traits = readings.T
     uncalled = traits.astype(np.int64) & Traits.UNCALLED.value > 0
     depth = np.where(uncalled, UNCALLED_DEPTH, depth)
-    by_vaf = _read_likelihoods(alt, depth)
+    by_vaf = read_likelihoods(alt, depth)
     by_vaf[uncalled] += MISSED_CALL
     likelihoods = np.empty((len(readings), len(PURITIES), 2, 4), np.float32)
     marginals = np.empty((len(readings), *_WEIGHTS_SHAPE), np.float32)
@@ -73,7 +73,7 @@ def tabulate(readings: Floats) -> Tables:
     return Tables(likelihoods, marginals)
 
 
-def _read_likelihoods(alt: Floats, depth: Floats) -> Floats:
+def read_likelihoods(alt: Floats, depth: Floats) -> Floats:
     """(row, VAF), with a maximum of 1."""
 
     def log_terms(reads: Floats, shape: Floats) -> Floats:

@@ -103,7 +103,7 @@ def vaf_chances(traits: Traits, stated_total: int) -> Floats:
         for copies, weight in mixture.items():
             for clonality, ccfs in ((CLONAL, np.ones(1)), (SUBCLONAL, SUBCLONAL_CCFS)):
                 vafs = expected_vaf(copies, PURITIES[:, None], ccfs, normal)[..., None] * factors
-                chances[:, :, clonality, state] += weight * _on_grid(vafs)
+                chances[:, :, clonality, state] += weight * on_grid(vafs)
     if Traits.SEVERAL_SAMPLES in traits:
         somatic = chances[..., :GERMLINE]
         somatic += STATE_CHANGE * (somatic.mean(axis=3, keepdims=True) - somatic)
@@ -113,11 +113,11 @@ def vaf_chances(traits: Traits, stated_total: int) -> Floats:
         inherited = {1.0: 1.0} if normal == 1 else {0.5: 0.9, 1.0: 0.1}
         for vaf, weight in inherited.items():
             vafs = np.full((len(PURITIES), 1), vaf) * factors
-            chances[:, :, :, GERMLINE] += weight * _on_grid(vafs)[..., None]
+            chances[:, :, :, GERMLINE] += weight * on_grid(vafs)[..., None]
     return chances
 
 
-def _on_grid(vafs: Floats) -> Floats:
+def on_grid(vafs: Floats) -> Floats:
     """(grid VAF, purity), from equally likely (purity, ...) VAFs, each shared by its neighbours."""
     vafs = vafs.reshape(len(PURITIES), -1)
     place = np.interp(vafs, VAFS, np.arange(len(VAFS)))

@@ -12,7 +12,7 @@ from evotrail.analytics.revolver.expansion import DriverTree, Expanded, expand_a
 from evotrail.analytics.revolver.selection import AllOptions, TreeChoice, select
 from evotrail.analytics.revolver.trajectories import Candidate, DriverTrees, NumberedEdge
 from evotrail.model.names import GERMLINE, Edge
-from evotrail.model.relations import Closure, relate
+from evotrail.model.relations import Closure, relate, split_trunk
 from evotrail.model.runs import Fit
 from evotrail.model.settings import RevolverSettings
 
@@ -31,6 +31,7 @@ class Solution(NamedTuple):
 
 class TreeCohort:
     def __init__(self, closures: list[Closure], published: bool) -> None:
+        self._as_stored, closures = closures, list(map(split_trunk, closures))
         self.closures = closures if published else list(map(_with_twins_unordered, closures))
         self.published = published
         drivers = {name for closure in closures for clone in closure.drivers for name in clone}
@@ -88,7 +89,7 @@ class TreeCohort:
                 group=0,
                 hits=_hits(closure),
             )
-            for closure in self.closures
+            for closure in self._as_stored
         ]
         for member, option, expanded in zip(
             solution.fitted, solution.selected, solution.expanded, strict=True

@@ -11,8 +11,10 @@ from evotrail.analytics.revolver.cohort import TreeCohort
 from evotrail.analytics.revolver.expansion import DriverTree, Expanded, expand_all
 from evotrail.analytics.revolver.selection import AllOptions, select
 from evotrail.analytics.revolver.trajectories import GL, DriverTrees, NumberedEdge
+from evotrail.model.alterations import SEGMENT_KINDS, Alteration
 from evotrail.model.relations import Closure
 from evotrail.model.settings import RevolverSettings
+from evotrail.model.timing import has_segments
 
 
 def count_observed(expanded: list[Expanded]) -> Counter[NumberedEdge]:
@@ -30,7 +32,7 @@ class ShuffledCohort:
         self._settings = settings
         recurrent = cohort.recurrent(range(len(cohort.closures)), settings.min_patients)
         numbers = {cohort.names[number]: number for number in recurrent}
-        drivers, owners = [GL], [-1]  # of each slot; the first is the germline
+        drivers, owners, decks = [GL], [-1], [(-1, "")]  # of each slot; the first is the germline
         self._patients, self._unordered = [], []
         for member in fitted:
             closure, names = _in_slots(cohort.closures[member], numbers, len(drivers))
@@ -40,12 +42,16 @@ class ShuffledCohort:
             self._unordered.append(trees.unordered)
             drivers += [numbers[name] for name in names]
             owners += [member] * len(names)
-        self._drivers, self._owners = np.array(drivers), np.array(owners)
+            decks += [(member, _deck_of(name, closure)) for name in names]
+        number = {deck: place for place, deck in enumerate(sorted(set(decks)))}
+        self._drivers, self._decks = np.array(drivers), np.array([number[deck] for deck in decks])
+        self._by_deck = np.argsort(self._decks, kind="stable")
         self._options = AllOptions.of(self._patients)
         self._anyone_hit_twice = len(set(zip(drivers, owners, strict=True))) < len(drivers)
 
     def shuffle(self, rng: np.random.Generator) -> Counter[NumberedEdge]:
-        dealt = self._drivers[np.lexsort((rng.random(len(self._owners)), self._owners))]
+        dealt = np.empty_like(self._drivers)
+        dealt[self._by_deck] = self._drivers[np.lexsort((rng.random(len(dealt)), self._decks))]
         return self.observed_with(dealt, rng)
 
     def observed_with(self, dealt: Ints, rng: np.random.Generator) -> Counter[NumberedEdge]:
@@ -79,6 +85,12 @@ class ShuffledCohort:
         return options._replace(
             option=option, earlier=earlier, later=later, into=np.repeat(into, into)
         )
+
+
+def _deck_of(name: str, closure: Closure) -> str:
+    """An event from segments has its place by rule, so it trades only with its kind."""
+    kind = Alteration.parse(name).kind
+    return kind if kind in SEGMENT_KINDS and has_segments(closure.panels) else ""
 
 
 def _in_slots(closure: Closure, recurrent: dict[str, int], first: int) -> tuple[Closure, list[str]]:

@@ -8,9 +8,11 @@ import numpy as np
 from evotrail.analytics.arrays import Bools, Floats
 from evotrail.analytics.survival.baseline import Baseline
 from evotrail.analytics.survival.cox import Outcomes
+from evotrail.model.alterations import SEGMENT_KINDS, Alteration
 from evotrail.model.cohorts import Case, Survivors
 from evotrail.model.errors import InputError, require
 from evotrail.model.notes import Notes
+from evotrail.model.timing import has_segments
 
 MOST_LABELS = 30  # of a column of text
 
@@ -24,11 +26,19 @@ def baseline_of(cohort: Survivors) -> tuple[Baseline, Bools]:
     strata = {stratum: n for n, stratum in enumerate(sorted({case.stratum() for case in cases}))}
     stratum = np.array([strata[case.stratum()] for case in cases], dtype=np.int64)
 
-    drivers = np.array([len(case.drivers) for case in cases], dtype=float)
-    covariates = [drivers, np.log1p(drivers)]  # the first few drivers may count for more
+    burdens = np.array([_burdens(case) for case in cases], dtype=float).reshape(-1, 2).T
+    covariates = [*burdens, *np.log1p(burdens)]  # the first few drivers may count for more
     for place, column in enumerate(cohort.columns, 2):
         covariates += _encoded(column, [case.values[place] for case in cases])
     return Baseline(Outcomes(months, event, stratum), np.column_stack(covariates)), usable
+
+
+def _burdens(case: Case) -> tuple[int, int]:
+    """Its drivers, and apart from them the dozens of events that segments give."""
+    if not has_segments(case.panels):
+        return len(case.drivers), 0
+    events = sum(Alteration.parse(name).kind in SEGMENT_KINDS for name in case.drivers)
+    return len(case.drivers) - events, events
 
 
 def sampling_of(cases: list[Case]) -> Floats:

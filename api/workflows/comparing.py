@@ -18,6 +18,7 @@ from evotrail.model.names import GERMLINE, Edge, suggestion
 from evotrail.model.notes import Notes
 from evotrail.model.selection import Related
 from evotrail.model.stored import StoredRun
+from evotrail.workflows.arms import read_recurrent
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.runs import add_run_notes
@@ -59,7 +60,7 @@ def compare(session: Session, first: str, second: str, filters: Filters) -> pd.D
             return partial(comparison.run_and_cohort, _edges(tx, a.run), unseen)
         # Read together, so that a person on both sides counts on one, whichever is first.
         selection = filters._replace(studies=a.studies + b.studies).select(tx, notes)
-        patients = read_related(tx, selection)
+        patients = read_recurrent(tx, selection, notes)
         cohorts = [[p for p in patients if p.study in side.studies] for side in (a, b)]
         for name, cohort in zip((first, second), cohorts, strict=True):
             if not any(len(patient.relations.placed) > 1 for patient in cohort):

@@ -5,11 +5,12 @@ import pandas as pd
 from evotrail.analytics.evidence.next_drivers import rank_next
 from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.lookup import find_patient
-from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.alterations import Alteration
 from evotrail.model.cohorts import Panels
 from evotrail.model.errors import require
 from evotrail.model.selection import Key, Related
+from evotrail.workflows.arms import read_recurrent
 from evotrail.workflows.filters import Filters, driver_named
 from evotrail.workflows.session import Session
 
@@ -20,7 +21,7 @@ def forecast(
     require(bool(alterations) != bool(patient), "Name some alterations, or --patient.")
 
     def read(tx: Transaction) -> tuple[list[str], list[Related], Panels]:
-        given = [driver_named(tx, name) for name in alterations]
+        given = named = [driver_named(tx, name) for name in alterations]
         chosen = filters
         same_person: set[Key] = set()
         if patient:
@@ -32,9 +33,11 @@ def forecast(
         selection = chosen.select(tx, session.notes)
         others = [
             other
-            for other in read_related(tx, selection, measured=False)
+            for other in read_recurrent(tx, selection, session.notes, named, measured=False)
             if other.relations.placed and (other.study, other.patient) not in same_person
         ]
+        known = {name for other in others for name in other.drivers}
+        given = named or [n for n in given if n in known or not Alteration.parse(n).region]
         return given, others, read_panels(tx, selection.studies)
 
     return rank_next(*session.read(read), session.notes)

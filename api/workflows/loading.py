@@ -8,7 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from evotrail.cypher.studies import stored_studies
+from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.copy_number.attach import CopyNumbers
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
@@ -18,7 +20,9 @@ from evotrail.model.choices import TreeScore, choose
 from evotrail.model.errors import require
 from evotrail.model.names import require_name
 from evotrail.model.study import Patient, Study, patient_digest, put_in_order, study_digest
+from evotrail.model.timing import FROM_SEGMENTS
 from evotrail.workflows import storing
+from evotrail.workflows.adding_segments import add_copy_numbers, with_copy_numbers
 from evotrail.workflows.building import build
 from evotrail.workflows.session import Session
 
@@ -36,6 +40,9 @@ class LoadRequest:
     panels: list[str] = field(default_factory=list)
     ccf: Path | None = None
     trees: Path | None = None
+    segments: list[Path] = field(default_factory=list)
+    purity: list[Path] = field(default_factory=list)
+    skip_segments: bool = False
     objects: list[str] = field(default_factory=list)
     tree_score: str | None = None
     max_trees: int | None = None
@@ -55,11 +62,18 @@ def load(session: Session, request: LoadRequest) -> pd.DataFrame:
         not (request.pass_only and request.keep_filtered),
         "Choose one of --pass-only and --keep-filtered.",
     )
-    require(request.path or request.clinical, "Name a file or a folder to load, or --clinical.")
+    copy_numbers = request.segments or request.purity
+    require(
+        request.path or request.clinical or copy_numbers,
+        "Name a file or a folder to load, or --clinical or --segments to add to the study.",
+    )
+    require(not (copy_numbers and request.skip_segments), "Choose --segments or --skip-segments.")
     options = _reading_options(request)
     stated = _stated_build_options(request, options)
     content = read_input(request.path, options)
     study = content.study
+    if content.copy_numbers:
+        return _load_copy_numbers(session, request, content.copy_numbers, content.clinical)
     if study is None:
         return _load_clinical(session, request, content.clinical)
 
@@ -99,6 +113,9 @@ def _reading_options(request: LoadRequest) -> LoadOptions:
         endpoints=request.endpoints,
         ccf=request.ccf,
         trees=request.trees,
+        segments=request.segments,
+        purity=request.purity,
+        skip_segments=request.skip_segments,
         panels=request.panels,
         objects=request.objects,
         pass_only=request.pass_only,
@@ -130,6 +147,23 @@ def _stated_build_options(
     return stated
 
 
+def _load_copy_numbers(
+    session: Session, request: LoadRequest, given: CopyNumbers, clinical: list[ClinicalTable]
+) -> pd.DataFrame:
+    name, replace = request.study, request.replace
+    if request.dry_run:
+        study, _ = session.read(lambda tx: with_copy_numbers(tx, name, given, replace))
+        return _summary(study, "checked, not stored")
+
+    def add(tx: Transaction) -> tuple[Study, str]:
+        notes = storing.add_clinical(tx, name, clinical, replace)[0].notes if clinical else []
+        study, outcome = add_copy_numbers(tx, name, given, replace)
+        study.notes += notes
+        return study, outcome
+
+    return _summary(*session.write(add))
+
+
 def _load_clinical(
     session: Session, request: LoadRequest, tables: list[ClinicalTable]
 ) -> pd.DataFrame:
@@ -145,7 +179,8 @@ def _load_clinical(
 
 def _summary(study: Study, outcome: str) -> pd.DataFrame:
     patients = study.patients
-    variants = [variant for patient in patients for variant in patient.variants]
+    hits = [variant for patient in patients for variant in patient.variants]
+    variants = [variant for variant in hits if variant.variant != FROM_SEGMENTS]
     drivers = [variant for variant in variants if variant.driver]
     unplaced = sum(variant.clone is None for variant in drivers)
     rows = [
@@ -160,6 +195,11 @@ def _summary(study: Study, outcome: str) -> pd.DataFrame:
             ("clones", sum(len(patient.clones) for patient in patients), ""),
             ("candidate trees", sum(len(patient.trees) for patient in patients), ""),
         ]
+    if events := len(hits) - len(variants):
+        rows.append(("doublings and arm events", events, "from the segments"))
+    if epochs := Counter(variant.epoch for variant in drivers if variant.epoch):
+        detail = ", ".join(f"{count:,} {epoch}" for epoch, count in epochs.most_common())
+        rows.append(("driver variants with an epoch", epochs.total(), detail))
     if unplaced:
         reason = "copy-number calls, fusions, and mutations without read counts, a CCF or a clone"
         rows.append(("driver variants that cannot be ordered", unplaced, reason))

@@ -4,13 +4,13 @@ import pandas as pd
 
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.listing import list_patterns
-from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.choices import Unit
 from evotrail.model.errors import require
 from evotrail.model.selection import Related, Selection
 from evotrail.model.workers import Workers
-from evotrail.workflows.filters import Filters, units_of
+from evotrail.workflows.arms import read_recurrent
+from evotrail.workflows.filters import Filters, driver_named, units_of
 from evotrail.workflows.session import Session
 from evotrail.workflows.trajectory import warn_if_sampled
 
@@ -19,6 +19,7 @@ def mine(
     session: Session,
     filters: Filters,
     by: Unit,
+    arms: list[str],
     permutations: int,
     keep_all: bool,
     seed: int,
@@ -31,7 +32,8 @@ def mine(
 
     def read(tx: Transaction) -> tuple[Selection, list[Related]]:
         selection = filters.select(tx, session.notes)
-        return selection, read_related(tx, selection)
+        named = [driver_named(tx, name) for name in arms]
+        return selection, read_recurrent(tx, selection, session.notes, named)
 
     selection, patients = session.read(read)
     cohort = Cohort(patients, units_of(selection.studies, by))

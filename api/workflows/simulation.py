@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evotrail.analytics.simulate import progression
+from evotrail.analytics.simulate import copy_number, progression
 from evotrail.analytics.simulate.multiregion import Design, hidden_trees, tumours
 from evotrail.loaders.formats import revolver
 from evotrail.loaders.writing import new_file, write_tsv
@@ -18,7 +18,7 @@ from evotrail.model.names import GERMLINE_LABEL
 from evotrail.workflows.session import Session
 
 _SAMPLES = {CohortDesign.BIOPSIES: 10, CohortDesign.CELLS: 25}
-Writers = dict[str, Callable[[Path], None]]  # by the file's name, the cohort's first
+Writers = dict[str, Callable[[Path], None]]  # by the file's name
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,13 @@ def simulate(_: Session, asked: Simulation, folder: Path, replace: bool) -> pd.D
     shape, patients, seeds = asked.shape, asked.patients, (asked.seed, asked.truth_seed)
     if asked.design is CohortDesign.MULTI_REGION:
         return write_files(multi_region(shape, patients, *seeds), folder, replace)
+    if asked.design is CohortDesign.COPY_NUMBER:
+        require(shape.noise <= 0.3, "With copy-number, --noise must be from 0 to 0.3.")
+        usual = copy_number.CopyNumberDesign()
+        design = copy_number.CopyNumberDesign(
+            shape.drivers, shape.passengers or usual.passengers, shape.noise
+        )
+        return write_files(exomes(design, patients, asked.seed), folder, replace)
     if asked.design is CohortDesign.SINGLE_BIOPSY:
         ccfs, edges = progression.single_biopsies(
             patients, shape.drivers, asked.rule, shape.noise, *seeds
@@ -62,7 +69,7 @@ def write_files(files: Writers, folder: Path, replace: bool) -> pd.DataFrame:
         drafts = [stack.enter_context(new_file(path, replace)) for path in paths]
         for draft, write in zip(drafts, files.values(), strict=True):
             write(draft)
-    contents = ["cohort", *("truth" for _ in paths[1:])]
+    contents = ["truth" if name.startswith("true-") else "cohort" for name in files]
     return pd.DataFrame({"file": map(str, paths), "content": contents})
 
 
@@ -88,4 +95,33 @@ def multi_region(design: Design, patients: int, seed: int, truth_seed: int) -> W
         "alterations.tsv": partial(revolver.write, patients=cohort, trunk="1"),
         "true-tree.tsv": _table(["subtype", "from", "to"], hidden),
         "true-edges.tsv": _table(["patient", "subtype", "from", "to"], edges),
+    }
+
+
+def exomes(design: copy_number.CopyNumberDesign, patients: int, seed: int) -> Writers:
+    cohort = partial(copy_number.exomes, design, patients, seed)
+    mutations = (
+        (gene, exome.name, *locus, alt, ref)
+        for exome in cohort()
+        for gene, locus, alt, ref in exome.mutations
+    )
+    header = "Hugo_Symbol Tumor_Sample_Barcode Chromosome Start_Position Reference_Allele"
+    header += " Tumor_Seq_Allele2 t_alt_count t_ref_count"
+    segments = (
+        (exome.name, *segment[:3], segment.major, segment.minor, exome.stated_purity)
+        for exome in cohort()
+        for segment in exome.segments
+    )
+    history = (
+        (exome.name, name, round(time, 4))
+        for exome in cohort()
+        for name, time in sorted(exome.history.items(), key=lambda event: event[1])
+    )
+    return {
+        "mutations.maf": _table(header.split(), mutations),
+        "segments.tsv": _table(
+            ["sample", "chr", "startpos", "endpos", "nMajor", "nMinor", "purity"], segments
+        ),
+        "drivers.txt": _table(["gene"], ([name] for name in copy_number.driver_names(design))),
+        "true-history.tsv": _table(["patient", "alteration", "time"], history),
     }

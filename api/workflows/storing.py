@@ -7,7 +7,7 @@ from evotrail.cypher.people import read_shared
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
 from evotrail.loaders.clinical.tables import ClinicalTable
-from evotrail.loaders.genes import Symbols
+from evotrail.loaders.genes import Symbols, arm_events_named
 from evotrail.loaders.panels import describe_as_exome, is_exome_sized
 from evotrail.model.alterations import Alteration
 from evotrail.model.build_options import differing_options
@@ -60,6 +60,12 @@ def append(tx: Transaction, study: Study, symbols: Symbols) -> str:
         whole.options["symbols"] = symbols.label()
     differing = _differing_options(whole, study)
     require(not differing, f"Study {study.id!r} was loaded with {differing}. Append with the same.")
+    for name in sorted(set().union(*whole.panels.values())):
+        require(
+            not arm_events_named(name) or symbols.names(name) == [name],
+            f"Study {study.id!r} has {name}, which is now called {symbols.names(name)[0]}. Load it "
+            "again with --replace, and then append.",
+        )
 
     faults = Faults()
     known = [patient for patient in study.patients if patient.id in digests]
@@ -141,8 +147,7 @@ def _require_same_names(tx: Transaction, study: str, symbols: Symbols) -> None:
 def _add_patients(tx: Transaction, study: Study, whole: Study, digests: dict[str, str]) -> None:
     """Those of `study` that the stored `whole` lacks."""
     new = [patient for patient in study.patients if patient.id not in digests]
-    for run in _names_of(studies.outdate_runs(tx, study.id)):
-        study.note("runs now stale", run)
+    note_outdated(study, studies.outdate_runs(tx, study.id))
     panels = study.panels
     if study.panels_if_exome:
         seen = {variant.alteration for patient in new for variant in patient.variants}
@@ -159,6 +164,11 @@ def _add_patients(tx: Transaction, study: Study, whole: Study, digests: dict[str
     whole.digest = study_digest([*digests.values(), *map(patient_digest, new)], whole.panels)
     studies.store_study(tx, whole, new)
     relink(tx, study.id)
+
+
+def note_outdated(study: Study, outdated: studies.Outdated) -> None:
+    for run in _names_of(outdated):
+        study.note("runs now stale", run)
 
 
 def _names_of(outdated: studies.Outdated) -> list[str]:

@@ -35,6 +35,11 @@ def weigh_pattern(session: Session, pattern: str, filters: Filters, by: Unit) ->
             f"{name} sits out the test of direction in {plural(carriers, 'carrier')}: its calls "
             "may be from blood, or wrongly mapped. Load a blood cancer with its --cancer-type."
         )
+    if evidence.has_timed_events():
+        session.notes.inform(
+            "From segments, p_direction and share say how far the order exceeds that of the same "
+            "tumours' passengers, or of their other lost arms."
+        )
     warn_if_sampled(evidence.carriers.matrices, session.notes)
     return table
 

@@ -10,4 +10,5 @@ RETURN collect(study) AS studies, collect(p.relations) AS relations,
        collect(coalesce(p.order_weights, '')) AS order_weights,
        collect(coalesce(p.purity_weights, '')) AS purity_weights,
        collect([h IN hits | coalesce(h.reading, '')]) AS readings,
+       collect([h IN hits | coalesce(h.timing, '')]) AS timings,
        collect(CASE WHEN $identify OR p.duplicate THEN p.id ELSE '' END) AS patients

@@ -5,9 +5,9 @@ RETURN COLLECT {
   RETURN [p.study, p.id, [(p)-[:HAS_ALTERATION]->(a) | a.name], [p.placed, p.relations],
           p.single_biopsy, [(p)-[:ASSAYED_WITH]->(panel) | panel.name],
           CASE WHEN NOT $measured THEN []
-               WHEN p.purity_weights IS NULL THEN [coalesce(p.order_weights, '')]
-               ELSE [coalesce(p.order_weights, ''), p.purity_weights,
-                     [(p)-[h:HAS_ALTERATION WHERE h.reading IS NOT NULL]->(a) | [a.name, h.reading]]]
+               ELSE [coalesce(p.order_weights, ''), coalesce(p.purity_weights, ''),
+                     [(p)-[h:HAS_ALTERATION WHERE coalesce(h.reading, h.timing) IS NOT NULL]->(a) |
+                       [a.name, coalesce(h.reading, ''), coalesce(h.timing, '')]]]
           END]
   ORDER BY p.id
 } AS patients

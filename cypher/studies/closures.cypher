@@ -23,6 +23,8 @@ RETURN p.study AS study, p.id AS patient, [(p)-[:ASSAYED_WITH]->(panel) | panel.
          UNWIND range(0, size(h.precedes) - 1) AS i
          RETURN [a.name, h.precedes[i], h.posteriors[i]]
        } END AS confirmed,
+       [c IN clones WHERE c.trunk | c.id][0] AS trunk,
+       [(p)-[h:HAS_ALTERATION WHERE h.timing IS NOT NULL]->(a) | [a.name, h.timing]] AS timings,
        [c IN clones | [(c)-[:CARRIES]->(a) | a.name]] AS drivers,
        [(p)-[:HAS_CLONE]->(a)-[e:CANDIDATE_ANCESTOR_OF]->(b) WHERE clones <> [] | [a.id, b.id, e.trees]] AS ancestry
 ORDER BY study, patient

@@ -3,6 +3,11 @@ MATCH (:Study:Evotrail {id: $study})-[:HAS_PATIENT]->(p:Patient)
 WHERE $patients IS NULL OR $patients[p.id]
 RETURN properties(p) AS properties,
        [(p)-[:HAS_SAMPLE]->(s) | properties(s)] AS samples,
+       [(p)-[:HAS_SAMPLE]->(s) WHERE EXISTS { (s)-[:HAS_SEGMENT]->() } | [s.id,
+         [(s)-[:HAS_SEGMENT]->(g) |
+           [g.chromosome, g.start, g.end, g.copies, g.major, g.minor, g.log_ratio,
+            coalesce(g.subclonal, false)]]
+       ]] AS segments,
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
        [(p)-[:HAS_CLONE]->(c) | properties(c)] AS clones,
        [(p)-[:HAS_CLONE]->(c)-[e:CARRIES|CARRIES_PASSENGER]->(a) |

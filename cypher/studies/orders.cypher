@@ -9,8 +9,8 @@ RETURN p.study AS study, p.id AS patient, p.source AS source, [p.placed, p.relat
        [(p)-[:ASSAYED_WITH]->(panel) | panel.name] AS panels,
        biopsy AS is_biopsy,
        [coalesce(p.order_weights, ''), coalesce(p.purity_weights, ''), COLLECT {
-         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE p.purity_weights IS NOT NULL AND h.reading IS NOT NULL
-         RETURN [a.name, h.reading]
+         MATCH (p)-[h:HAS_ALTERATION]->(a) WHERE coalesce(h.reading, h.timing) IS NOT NULL
+         RETURN [a.name, coalesce(h.reading, ''), coalesce(h.timing, '')]
        }] AS measured,
        CASE WHEN biopsy AND $published THEN COLLECT {
          MATCH (p)-[:HAS_CLONE]->{0,1}(c)-[e:CARRIES|HAS_UNPLACED]->(a)

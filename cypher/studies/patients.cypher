@@ -14,7 +14,12 @@ CALL (s, alterations, panels) {
   SET p = row.properties
   FOREACH (panel IN [panel IN panels WHERE panel.name IN row.panels] |
     CREATE (p)-[:ASSAYED_WITH]->(panel))
-  FOREACH (sample IN row.samples | CREATE (p)-[:HAS_SAMPLE]->(n:Sample) SET n = sample)
+  FOREACH (sample IN row.samples |
+    CREATE (p)-[:HAS_SAMPLE]->(n:Sample) SET n = sample[0]
+    FOREACH (segment IN sample[1] |
+      CREATE (n)-[:HAS_SEGMENT]->(:Segment {
+        chromosome: segment[0], start: segment[1], end: segment[2], copies: segment[3],
+        major: segment[4], minor: segment[5], log_ratio: segment[6], subclonal: segment[7]})))
   FOREACH (tree IN row.trees |
     CREATE (p)-[:HAS_TREE]->(:Tree {rank: tree[0], score: tree[1], weight: tree[2]}))
   FOREACH (hit IN row.drivers | FOREACH (a IN [alterations[hit[0]]] |

@@ -12,4 +12,4 @@ MERGE (o:Order:Evotrail {before: order.before, after: order.after})
 WITH o, order
 UNWIND order.holders AS holder
 MATCH (p) WHERE elementId(p) = holder[0]
-CREATE (p)-[:HAS_ORDER {support: holder[1]}]->(o)
+CREATE (p)-[:HAS_ORDER {support: holder[1], evidence: CASE WHEN holder[2] THEN 'copies' ELSE 'clones' END}]->(o)

@@ -3,6 +3,10 @@ MATCH (s:Study:Evotrail {id: $study}), (g:EvotrailGraph)
 SET g.purging = true
 WITH s
 CALL (s) {
+  MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
+  REMOVE segment:Segment SET segment:EvotrailRetired
+}
+CALL (s) {
   MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
   REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
 }

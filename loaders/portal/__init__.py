@@ -26,7 +26,7 @@ def read(files: Files, options: LoadOptions) -> Study:
     study = Study([], cancer_type=layout.cancer_type)
 
     calls: list[Call] = []
-    sequenced: set[str] = set()
+    sequenced: dict[str, Sample] = {}
     for path in layout.tables[kinds.MAF]:
         found, samples = read_maf(path, study, options)
         calls += found
@@ -50,13 +50,13 @@ def read(files: Files, options: LoadOptions) -> Study:
     rows = [row for table in clinical.tables for row in table.rows]
     named = {r.sample: str(r.values["gene_panel"]) for r in rows if "gene_panel" in r.values}
     panels = GenePanels(options, files.all(kinds.GENE_PANEL))
-    assays = Assays(layout, panels, options, calls, sequenced, copy_numbers, named)
+    assays = Assays(layout, panels, options, calls, set(sequenced), copy_numbers, named)
     stated = {call.sample: call.patient for call in calls if call.patient}
     owners, people = owners_of(assays.samples(), stated, clinical.found, clinical.given)
 
     patients = {name: Patient(name, "presence") for name in sorted(people)}
     for sample in sorted(owners, key=natural_order):
-        patients[owners[sample]].samples.append(Sample(sample))
+        patients[owners[sample]].samples.append(sequenced.get(sample) or Sample(sample))
     calls_of = defaultdict(list)
     for call in calls:
         calls_of[owners[call.sample]].append(call)

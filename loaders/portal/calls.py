@@ -13,4 +13,5 @@ class Call(NamedTuple):
     ref: int | None = None
     ccf: float | None = None
     patient: str = ""
+    alleles: tuple[float | None, float | None] = (None, None)  # the major and the minor copies
     line: int = 0

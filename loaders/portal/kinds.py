@@ -31,7 +31,7 @@ LONG_CNA = FileKind(
 MAF = FileKind(
     "maf",
     columns=[maf.REQUIRED, {"any": ["Variant_Classification", "t_alt_count", "Tumor_Seq_Allele2"]}],
-    outranks=("ccf-table",),
+    outranks=("ccf-table", "segments"),
 )
 
 CNA = FileKind("cna", guess=_is_copy_number_matrix)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.options import LoadOptions
+from evotrail.loaders.portal import copy_columns
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.filters import RowFilter
 from evotrail.loaders.table import Table, TableFile, read_table
@@ -15,7 +16,7 @@ from evotrail.loaders.values import ccf_divisor, count, fraction, is_missing
 from evotrail.model.alterations import Kind
 from evotrail.model.errors import Faults
 from evotrail.model.genome import Locus, chromosome_name
-from evotrail.model.study import Study
+from evotrail.model.study import Sample, Study
 
 SAMPLE = ["Tumor_Sample_Barcode", "Sample_ID"]
 PLACE = {"chromosome": ["Chromosome", "chr"], "start": ["Start_Position", "start", "position"]}
@@ -29,7 +30,7 @@ OPTIONAL = PLACE | {
     "alt": ["t_alt_count", "Alt_allele_depth", "tumor_var_reads"],
     "ref": ["t_ref_count", "Ref_allele_depth", "tumor_ref_reads"],
     "depth": ["t_depth"],
-    "ccf": ["CCF", "cancer_cell_frac"],
+    "ccf": ["CCF", "cancer_cell_frac", "ccf_expected_copies", "ASCN.CCF_EXPECTED_COPIES"],
     "status": ["Mutation_Status"],
     "filter": ["FILTER"],
     "patient": ["Patient_ID"],
@@ -39,15 +40,17 @@ OPTIONAL = PLACE | {
 _NOT_SOMATIC = ("germline", "none", "loh", "wildtype")
 
 
-def read_maf(path: Path, study: Study, options: LoadOptions) -> tuple[list[Call], set[str]]:
+def read_maf(
+    path: Path, study: Study, options: LoadOptions
+) -> tuple[list[Call], dict[str, Sample]]:
     """The calls, and the samples that the file shows were sequenced."""
     table, listed = _table_and_listed_samples(path)
     faults = Faults()
     calls = []
     row_filter = RowFilter(study, options)
-    for row in table.rows(*REQUIRED, *OPTIONAL):
+    for row in table.rows(*REQUIRED, *OPTIONAL, *copy_columns.ALLELES):
         line, gene, sample, chromosome, start, effect, reference, allele1, allele2 = row[:9]
-        protein, alt, ref, depth, ccf, status, flags, patient = row[9:]
+        protein, alt, ref, depth, ccf, status, flags, patient, *copies = row[9:]
         if status.lower() in _NOT_SOMATIC:
             study.leave_out(f"Mutation_Status is {status.lower()}", f"row {line}")
         elif reason := row_filter.reason_to_leave_out(flags):
@@ -72,6 +75,7 @@ def read_maf(path: Path, study: Study, options: LoadOptions) -> tuple[list[Call]
                         *_reads(alt, ref, depth),
                         fraction(ccf, "CCF") if ccf else None,
                         patient,
+                        copy_columns.alleles_in(*copies),
                         line,
                     )
                 )
@@ -86,9 +90,11 @@ def read_maf(path: Path, study: Study, options: LoadOptions) -> tuple[list[Call]
     calls = [
         c._replace(sample=f"{c.patient}_{c.sample}") if c.sample in reused else c for c in calls
     ]
-    sampled = {f"{p}_{s}" if s in reused else s for _, s, p in table.rows("sample", "patient")}
+    names = [f"{p}_{s}" if s in reused else s for _, s, p in table.rows("sample", "patient")]
+    samples = {name: Sample(name) for name in {*names, *listed} - {""}}
+    copy_columns.describe_samples(table, names, samples, study)
     row_filter.report()
-    return calls, {*sampled, *listed} - {""}
+    return calls, samples
 
 
 def _table_and_listed_samples(path: Path) -> tuple[Table, list[str]]:
@@ -96,7 +102,7 @@ def _table_and_listed_samples(path: Path) -> tuple[Table, list[str]]:
     file = TableFile(path)
     comment = re.search(r'(?m)^"?#sequenced_samples:([^\r\n]*)', file.text[:HEAD_BYTES])
     listed = re.split(r'[\s,;"]+', comment[1]) if comment else []
-    return read_table(file, REQUIRED, OPTIONAL), listed
+    return read_table(file, REQUIRED, OPTIONAL | copy_columns.COLUMNS), listed
 
 
 @lru_cache(maxsize=16_384)  # a patient's samples repeat its loci

@@ -6,7 +6,7 @@ from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.portal.assays import Assays
 from evotrail.loaders.portal.calls import Call
 from evotrail.model.alterations import Alteration
-from evotrail.model.genome import MALE_SEGMENTS, USUAL_COPIES, copies_at
+from evotrail.model.genome import USUAL_COPIES, usual_copies
 from evotrail.model.study import Patient, Source, Study, Variant
 
 _PURITY_COLUMNS = ["clinical_purity", "tumor_purity", "tumour_purity", "purity_absolute"]
@@ -83,6 +83,9 @@ def _variant(
         variant.ref_reads = tuple((call.ref or 0) if call else 0 for call in in_sample_order)
     if any(call.ccf is not None for call in calls.values()):
         variant.ccf = tuple(call.ccf if call else None for call in in_sample_order)
+    if any(call.alleles[0] is not None for call in calls.values()):
+        alleles = (call.alleles if call else (None, None) for call in in_sample_order)
+        variant.major, variant.minor = zip(*alleles, strict=True)
     if variant.alt_reads or variant.ccf:
         variant.copies = (USUAL_COPIES,) * len(patient.samples)
         variant.unassayed_in = tuple(
@@ -102,11 +105,12 @@ def use_clinical(study: Study) -> None:
         for sample in patient.samples:
             values = (patient.clinical if len(patient.samples) == 1 else {}) | sample.clinical
             purity = next((values[name] for name in _PURITY_COLUMNS if name in values), None)
-            if isinstance(purity, int | float) and 0 < purity <= 100:
+            if isinstance(purity, int | float) and 0 < purity <= 100 and not sample.stated_purity:
                 stated.append((sample, purity))
         if patient.sex() == "male":
             for variant in patient.variants:
-                variant.copies = (copies_at(variant.locus, MALE_SEGMENTS),) * len(variant.copies)
+                variant.copies = (usual_copies(variant.locus, "male"),) * len(variant.copies)
     for sample, purity in stated:
         sample.stated_purity = purity / 100 if purity > 1 else float(purity)
-    study.note("samples with a stated purity", count=len(stated))
+    known = (sample.stated_purity for patient in study.patients for sample in patient.samples)
+    study.note("samples with a stated purity", count=sum(map(bool, known)))

@@ -19,6 +19,7 @@ from evotrail.model.settings import AsceticSettings, takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.workers import Workers
 from evotrail.report import methods
+from evotrail.workflows.arms import background_arms
 from evotrail.workflows.methods.method import (
     Basis,
     Classifier,
@@ -63,7 +64,7 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
         )
         if settings.poset is None:
             settings = replace(settings, poset=_usual_poset(settings, patients))
-        genes = _genes(settings.genes, patients)
+        genes = _genes(settings.genes, patients, background_arms(tx, run.inputs, Notes()))
         return AsceticTask(patients, cohorts.read_panels(tx, run.inputs), genes, settings, run.seed)
 
     def fit(self, task: "AsceticTask", workers: Workers) -> "AsceticResult":
@@ -175,21 +176,23 @@ def _usual_poset(settings: AsceticSettings, patients: list[Orders]) -> Poset:
     return Poset.TESTED
 
 
-def _genes(asked: list[str] | None, patients: list[Orders]) -> list[str]:
+def _genes(
+    asked: list[str] | None, patients: list[Orders], background: frozenset[str]
+) -> list[str]:
     from evotrail.analytics.ascetic.model import default_genes
 
     if not patients:
         raise NothingToAnalyse("All of its people are counted in another part.")
     altered = sorted({name for patient in patients for name in patient.drivers})
     if asked == ["all"]:
-        genes = altered
+        genes = [name for name in altered if name not in background]
     elif asked:
         genes = sorted({name if name in altered else Symbols().name(name) for name in asked})
         if unknown := [name for name in genes if name not in altered]:
             hint = suggestion(unknown[0], altered)
             raise NothingToAnalyse(f"No patient has the driver {unknown[0]}.{hint}")
     else:
-        genes = default_genes(patients)
+        genes = default_genes(patients, background)
     if not genes:
         raise NothingToAnalyse(
             "No driver is common enough to analyse. Name some with --genes, or take all."

@@ -18,6 +18,8 @@ from evotrail.model.stored import StoredRun
 from evotrail.model.thresholds import SIGNIFICANT
 from evotrail.model.workers import Workers
 from evotrail.report import methods
+from evotrail.workflows.arms import background_arms
+from evotrail.workflows.filters import driver_named
 from evotrail.workflows.methods.method import Classifier, Method, TableReader
 
 # SciPy, scikit-learn and matplotlib are slow to import, so only what needs them does.
@@ -43,6 +45,9 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
         closures = cohorts.read_closures(
             tx, run.inputs, among, None, takes_hypermutated(run.parameters)
         )
+        named = [driver_named(tx, name) for name in settings.arms or ()]
+        if background := background_arms(tx, run.inputs, Notes(), named):
+            closures = [closure.without(background) for closure in closures]
         return RevolverTask(closures, settings, run.seed)
 
     def fit(self, task: RevolverTask, workers: Workers) -> "RevolverResult":

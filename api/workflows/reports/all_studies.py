@@ -15,6 +15,7 @@ from evotrail.model.patterns import Pattern
 from evotrail.model.selection import Key
 from evotrail.report import methods, studies
 from evotrail.report.page import MapRow, Page, Section
+from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.reports.subject import Figures, Subject, loading_methods, written_by
 from evotrail.workflows.trajectory import (
@@ -28,8 +29,10 @@ MAP_CELLS = 6_000  # trajectories × studies, by default
 
 
 class AllStudies(Subject):
-    def __init__(self, tx: Transaction, top: int | None, pattern: str | None, notes: Notes) -> None:
-        selection = Filters.of().select(tx, notes)
+    def __init__(
+        self, tx: Transaction, top: int | None, pattern: str | None, filters: Filters, notes: Notes
+    ) -> None:
+        selection = filters.select(tx, notes)
         self.notes = notes
         self.studies, self.listing = stored_studies(tx), list_studies(tx)
         self.loading = loading_methods(tx, selection.studies)
@@ -37,7 +40,8 @@ class AllStudies(Subject):
             patterns = [pattern_named(tx, pattern)]
         else:
             top = top or MAP_CELLS // (len(selection.studies) + 10)
-            orders = commonest_orders(tx, selection.studies, 2 * top)
+            background = background_arms(tx, selection.studies, notes)
+            orders = commonest_orders(tx, selection.studies, 2 * top, background)
             pairs: dict[frozenset[str], Pattern] = {}
             for order in zip(orders["before"], orders["after"], strict=True):
                 pairs.setdefault(frozenset(order), Pattern(order, "=><="))  # the commoner way round

@@ -15,8 +15,10 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Genotype
 from evotrail.model.errors import plural
 from evotrail.model.names import commonest
+from evotrail.model.notes import Notes
 from evotrail.report import patient, studies
 from evotrail.report.page import Page, Section
+from evotrail.workflows.arms import background_arms
 from evotrail.workflows.reports.subject import (
     Figures,
     Subject,
@@ -39,10 +41,11 @@ _SOURCES = {
 
 
 class OneStudy(Subject):
-    def __init__(self, tx: Transaction, study: str, patients: list[str]) -> None:
+    def __init__(self, tx: Transaction, study: str, patients: list[str], notes: Notes) -> None:
         self.study, self.panels = find_study(tx, study), read_panels(tx, [study])
         self.people = read_outlines(tx, study)
-        self.orders = commonest_orders(tx, [study], ORDERS_LISTED)
+        self.background = background_arms(tx, [study], notes)
+        self.orders = commonest_orders(tx, [study], ORDERS_LISTED, self.background)
         self.shared = Counter(person.other for person in read_shared(tx, study))
         self.loading = loading_methods(tx, [study])
         self.patients = [found for _, found in read_patients(tx, patients, [study])]
@@ -56,7 +59,8 @@ class OneStudy(Subject):
     def _states(self) -> pd.DataFrame:
         """Drivers by patients: 0 not altered, 1 not assayed, or one of _STATE_OF_CLONAL."""
         counts = Counter(name for person in self.people for name, _ in person.drivers)
-        names = commonest(counts, ONCOPRINT_ROWS)
+        taken = {name: count for name, count in counts.items() if name not in self.background}
+        names = commonest(taken, ONCOPRINT_ROWS)
         genotypes = [
             Genotype(self.study.study, person.patient, [], person.panels) for person in self.people
         ]

@@ -22,6 +22,10 @@ CALL (old, new) {
   DELETE link
 }
 CALL (old) {
+  MATCH (old)-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
+  REMOVE segment:Segment SET segment:EvotrailRetired
+}
+CALL (old) {
   MATCH (old)-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
   REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
 }

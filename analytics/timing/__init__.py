@@ -1,0 +1,1 @@
+"""Copy number as a clock inside the trunk, and the timeline of a cohort."""

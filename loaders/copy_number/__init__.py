@@ -1,0 +1,1 @@
+"""Copy-number segments and purity, as their callers write them."""

@@ -1,0 +1,67 @@
+"""The figure of a timeline."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from evotrail.model.alterations import DOUBLING_NAME, Alteration, Kind
+from evotrail.report import theme
+from evotrail.report.canvas import Canvas, message, short
+
+WIDTH, ROW, BAR = 260, 13, 60  # points
+_KINDS = {
+    Kind.MUTATION: ("mutation", theme.INK),
+    Kind.LOSS: ("loss", theme.STRONG),
+    Kind.LOH: ("loss", theme.STRONG),
+    Kind.DELETION: ("loss", theme.STRONG),
+    Kind.GAIN: ("gain", theme.WARM),
+    Kind.AMPLIFICATION: ("gain", theme.WARM),
+    Kind.DOUBLING: ("genome doubling", theme.SAND),
+}
+
+
+@theme.themed()
+def figure(table: pd.DataFrame, title: str) -> Figure:
+    """From the table of `timeline`."""
+    if table.empty:
+        return message("No two recurrent alterations are ordered in these patients.")
+    canvas, bottom = Canvas(), ROW * len(table)
+    ticks = np.array(MaxNLocator(6).tick_values(table["low"].min(), table["high"].max()))
+
+    def x_of(position: float) -> float:
+        return float(WIDTH * (position - ticks[0]) / (ticks[-1] - ticks[0]))
+
+    canvas.lines([[(x_of(at), 0), (x_of(at), bottom)] for at in ticks], theme.EMPTY, zorder=0)
+    legend = {}
+    for place, row in enumerate(table.to_dict("records")):
+        y, name = ROW * (place + 0.5), row["alteration"]
+        label, colour = _KINDS.get(Alteration.parse(name).kind, ("other", theme.MUTED))
+        legend[label] = colour
+        low, middle, high = (x_of(row[key]) for key in ("low", "position", "high"))
+        if name == DOUBLING_NAME:
+            canvas.box(low, 0, high - low, bottom, colour, alpha=0.15, linewidth=0)
+            canvas.lines([[(middle, 0), (middle, bottom)]], colour, 0.8, linestyle="--")
+        canvas.text(
+            -6, y, short(name), "right", weight="bold" if name == DOUBLING_NAME else "normal"
+        )
+        canvas.lines([[(low, y), (high, y)]], colour, 1.2)
+        canvas.axes.scatter([middle], [y], 18, colour, linewidths=0, zorder=3)
+        share = row["carrying"] / max(row["assayed"], 1)
+        canvas.box(WIDTH + 14, y - 4, BAR, 8, theme.EMPTY)
+        canvas.box(WIDTH + 14, y - 4, BAR * share, 8, colour)
+        canvas.text(WIDTH + BAR + 42, y, f"{share:.0%}", "right")
+        canvas.text(WIDTH + BAR + 94, y, f"{row['informing']:,}", "right", color=theme.MUTED)
+
+    canvas.text(WIDTH + 14, -8, "prevalence", color=theme.MUTED)
+    canvas.text(WIDTH + BAR + 94, -8, "informing", "right", color=theme.MUTED)
+    canvas.lines([[(0, bottom), (WIDTH, bottom)]])
+    for at in ticks.round(6) + 0:
+        canvas.text(x_of(at), bottom + 7, f"{at:g}", "center", color=theme.MUTED)
+    canvas.text(0, bottom + 20, "← earlier", weight="bold")
+    canvas.text(WIDTH, bottom + 20, "later →", "right", weight="bold")
+    canvas.text(WIDTH / 2, bottom + 20, "log odds, with 95% interval", "center")
+    canvas.title(0, -38, title)
+    if len(legend) > 1:
+        canvas.legend(0, -14, legend)
+    return canvas.finish()
