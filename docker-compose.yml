@@ -6,7 +6,7 @@ services:
       - "127.0.0.1:7474:7474"
       - "127.0.0.1:7687:7687"
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters}
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters, without a slash}
       NEO4J_server_memory_heap_max__size: ${EVOTRAIL_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: 1g
       # The settings below are explained in server/neo4j.conf.
@@ -42,7 +42,7 @@ services:
         condition: service_healthy
     environment:
       NEO4J_URI: bolt://neo4j:7687
-      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters}
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters, without a slash}
     volumes:
       - ${EVOTRAIL_DATA:-.}:/data
 

@@ -9,6 +9,7 @@ import numpy as np
 from evotrail.analytics.arrays import Bools
 from evotrail.model.cohorts import Genotype, Panels
 from evotrail.model.selection import Related
+from evotrail.model.timing import has_segments
 
 WIDELY = 0.8
 
@@ -47,4 +48,8 @@ def widely_assayed(matrix: Matrix, among: Bools) -> Matrix:
 
 
 def sequenced(patients: Sequence[Genotype]) -> Bools:
+    """Segments alone count only where nobody has more."""
+    with_genes = [any(not has_segments([name]) for name in p.panels) for p in patients]
+    if any(with_genes):
+        return np.array(with_genes)
     return np.array([bool(patient.panels) for patient in patients], dtype=bool)

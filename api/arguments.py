@@ -3,12 +3,18 @@
 from collections.abc import Iterable
 from operator import index
 from pathlib import Path
+from typing import TYPE_CHECKING, Union
 
 from evotrail.model.errors import require
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Names = str | Iterable[str]
 File = str | Path
 Files = File | Iterable[File]
+TableInput = Union[File, "DataFrame"]
+TableInputs = TableInput | Iterable[TableInput]
 
 
 def names_in(*given: Names | None) -> list[str]:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from evotrail.arguments import (
     File,
-    Files,
     Names,
+    TableInput,
+    TableInputs,
     items_in,
     names_in,
     path_of,
@@ -90,7 +91,7 @@ class Connection:
 
     @property
     def db(self) -> LocalDatabase:
-        """The local server: `start()`, `stop()`, `status()`, `backup()` and `restore()`."""
+        """The local server: `start()`, `stop()`, `status()`, `check()`, `backup()`, `restore()`."""
         from evotrail.workflows.database import LocalDatabase
 
         return LocalDatabase(self._server)
@@ -99,20 +100,21 @@ class Connection:
 
     def load(
         self,
-        path: File | None = None,
+        path: TableInput | None = None,
         study: str = "",
         *,
         cancer_type: str | None = None,
         format: str | None = None,
-        clinical: Files = (),
+        columns: Mapping[str, Names] | Names = (),
+        clinical: TableInputs = (),
         endpoints: Names = (),
-        drivers: File | None = None,
-        symbols: File | None = None,
-        panels: Files = (),
-        ccf: File | None = None,
-        trees: File | None = None,
-        segments: Files = (),
-        purity: Files = (),
+        drivers: TableInput | None = None,
+        symbols: TableInput | None = None,
+        panels: TableInputs = (),
+        ccf: TableInput | None = None,
+        trees: TableInput | None = None,
+        segments: TableInputs = (),
+        purity: TableInputs = (),
         skip_segments: bool = False,
         objects: Names = (),
         tree_score: str | None = None,
@@ -127,18 +129,21 @@ class Connection:
     ) -> DataFrame:
         """Reads a study, builds its trees and stores it whole. Returns the summary.
 
+        A pandas frame may stand for any table.
+
         Args:
             path: A file, a folder or an archive. Without it, `clinical`, `segments` and `purity`
                 are added to the study.
             study: The id to store it under.
             cancer_type: Such as NSCLC. By default, what a cBioPortal study or an export says.
             format: The format, if it is not recognised.
+            columns: Headings that are not recognised, as {"gene": "Symbol"} or "gene=Symbol".
             clinical: Clinical tables.
             endpoints: Survival columns that are not recognised, as "OS=time,status,days".
             drivers: A file of driver genes or variants, or "all". By default, the input's own
                 calls, or else the built-in list.
             symbols: HGNC's table, to recognise more old gene symbols.
-            panels: The assay: "exome", a file of genes, or "NAME=FILE".
+            panels: The assay: "exome", "genome", a file of genes, or "NAME=FILE".
             ccf: A table of a MAF's CCFs.
             trees: A table of your own scored trees.
             segments: Copy-number segments: tables, or folders with a file for each sample.
@@ -158,35 +163,40 @@ class Connection:
         Example:
             db.load("calls.maf", "lung", cancer_type="LUAD", clinical="patients.tsv")
         """
+        from evotrail.frames import frames_as_files
         from evotrail.workflows.loading import LoadRequest, load
 
-        request = LoadRequest(
-            path=path_of(path),
-            study=study,
-            cancer_type=cancer_type,
-            format=format,
-            clinical=paths_in(clinical),
-            endpoints=names_in(endpoints),
-            drivers=drivers,
-            symbols=path_of(symbols),
-            panels=texts_in(panels),
-            ccf=path_of(ccf),
-            trees=path_of(trees),
-            segments=paths_in(segments),
-            purity=paths_in(purity),
-            skip_segments=skip_segments,
-            objects=names_in(objects),
-            tree_score=tree_score,
-            max_trees=max_trees,
-            min_clone_size=min_clone_size,
-            pass_only=pass_only,
-            keep_filtered=keep_filtered,
-            keep_names=keep_names,
-            replace=replace,
-            append=append,
-            dry_run=dry_run,
-        )
-        return self._call(load, request)
+        if isinstance(columns, Mapping):
+            columns = [f"{role}={name}" for role in columns for name in names_in(columns[role])]
+        with frames_as_files() as files:
+            request = LoadRequest(
+                path=path_of(files.one(path, "data")),
+                study=study,
+                cancer_type=cancer_type,
+                format=format,
+                columns=names_in(columns),
+                clinical=paths_in(files.several(clinical, "clinical")),
+                endpoints=names_in(endpoints),
+                drivers=files.one(drivers, "drivers"),
+                symbols=path_of(files.one(symbols, "symbols")),
+                panels=texts_in(files.several(panels, "panel")),
+                ccf=path_of(files.one(ccf, "CCF")),
+                trees=path_of(files.one(trees, "trees")),
+                segments=paths_in(files.several(segments, "segments")),
+                purity=paths_in(files.several(purity, "purity")),
+                skip_segments=skip_segments,
+                objects=names_in(objects),
+                tree_score=tree_score,
+                max_trees=max_trees,
+                min_clone_size=min_clone_size,
+                pass_only=pass_only,
+                keep_filtered=keep_filtered,
+                keep_names=keep_names,
+                replace=replace,
+                append=append,
+                dry_run=dry_run,
+            )
+            return self._call(load, request)
 
     def studies(self) -> DataFrame:
         """A row for each loaded study."""

@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import sys
 
 from evotrail import EvotrailError
@@ -30,6 +31,16 @@ def main() -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except EvotrailError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        # Python flushes once more as it exits, and would print the same failure again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        place = f": {str(error.filename)[:100]}" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{place}.")

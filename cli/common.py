@@ -1,6 +1,7 @@
 """The application, and what its commands share."""
 
 import json
+import re
 from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any
@@ -108,13 +109,15 @@ def call(
     /,
     *arguments: Any,
     output: Output = Output.table,
-    for_reading: "Callable[[pd.DataFrame], pd.DataFrame] | None" = None,
+    for_reading: "Callable[[pd.DataFrame], pd.DataFrame | None] | None" = None,
     **options: Any,
 ) -> None:
-    """Calls the API and prints its frame. `for_reading` shortens the plain table only."""
+    """Calls the API and prints its frame. `for_reading` shortens or prints the plain table."""
     frame = result_of(method, *arguments, **options)
+    if frame is not None and for_reading and output is Output.table:
+        frame = for_reading(frame)
     if frame is not None:
-        print_table(for_reading(frame) if for_reading and output is Output.table else frame, output)
+        print_table(frame, output)
 
 
 def assignments(option: str, texts: list[str] | None) -> dict[str, Any]:
@@ -125,7 +128,8 @@ def assignments(option: str, texts: list[str] | None) -> dict[str, Any]:
         if not equals:
             raise evotrail.InputError(f"{option} must look like name=value, not {assignment!r}.")
         try:
-            values[name] = json.loads(text, parse_constant=str)
+            is_code = re.fullmatch(r"\d+E\d+|\d{19,}", text)  # a number would change it
+            values[name] = text if is_code else json.loads(text, parse_constant=str)
         except ValueError:
             values[name] = text
     return values

@@ -45,6 +45,12 @@ def restore(
 
 
 @db.command()
+def check(output: OutputOption = Output.table) -> None:
+    """Compare each study with its hash."""
+    call("db.check", **locals())
+
+
+@db.command()
 def status(
     password: Annotated[bool, Option("--password", help="Show its password too.")] = False,
     output: OutputOption = Output.table,

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,11 +10,13 @@ from typer import Argument, Option
 
 from evotrail import InputError
 from evotrail.cli.common import Output, OutputOption, Replace, app, call
+from evotrail.cli.tables import for_reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DETAIL_WIDTH = 80
+WIDTH = 100
+_HEADINGS = {"stored": "Stored", "attention": "Needs your attention", "detail": "Detail"}
 
 
 @app.command()
@@ -23,6 +26,9 @@ def load(
     study: Annotated[str, Option(help="The id to store it under.")],
     cancer_type: Annotated[str | None, Option(help="Such as NSCLC.")] = None,
     format: Annotated[str | None, Option(help="The format, if it is not recognised.")] = None,
+    columns: Annotated[
+        list[str] | None, Option("--column", help="Name a column, as gene=Symbol. Repeatable.")
+    ] = None,
     clinical: Annotated[list[Path] | None, Option(help="A clinical table. Repeatable.")] = None,
     endpoints: Annotated[
         list[str] | None,
@@ -33,7 +39,8 @@ def load(
     ] = None,
     symbols: Annotated[Path | None, Option(help="HGNC's table, for more old symbols.")] = None,
     panels: Annotated[
-        list[str] | None, Option("--panel", help="The assay: exome, FILE or NAME=FILE. Repeatable.")
+        list[str] | None,
+        Option("--panel", help="The assay: exome, genome, FILE or NAME=FILE. Repeatable."),
     ] = None,
     ccf: Annotated[Path | None, Option(help="A table of a MAF's CCFs.")] = None,
     trees: Annotated[Path | None, Option(help="A table of your own scored trees.")] = None,
@@ -72,7 +79,7 @@ def load(
     output: OutputOption = Output.table,
 ) -> None:
     """Read a study, build its trees and store it."""
-    call("load", for_reading=_shorten_details, **locals())
+    call("load", for_reading=_print_summary, **locals())
 
 
 @app.command()
@@ -139,10 +146,18 @@ def fetch(
     call("fetch", **locals())
 
 
-def _shorten_details(summary: "pd.DataFrame") -> "pd.DataFrame":
-    def shorten(detail: str) -> str:
-        if len(detail) <= DETAIL_WIDTH:
-            return detail
-        return f"{detail[:DETAIL_WIDTH].rsplit('; ', 1)[0]} ... (all with -o tsv)"
-
-    return summary.assign(detail=summary["detail"].map(shorten))
+def _print_summary(summary: "pd.DataFrame") -> None:
+    is_cut = False
+    for section, rows in summary.groupby("section", sort=False):
+        is_stored = "not stored" not in summary["detail"][0]
+        typer.echo(_HEADINGS[str(section)] if is_stored or section != "stored" else "Read")
+        for item, count, detail in rows[["item", "count", "detail"]].values:
+            line, detail = f"{count:>9,}  {for_reading(item)}", for_reading(detail)
+            shown = shorten(detail, WIDTH - 13, placeholder=" …", break_on_hyphens=False)
+            is_cut |= len(shown) < len(" ".join(detail.split()))
+            if shown and len(line) + len(shown) + 2 > WIDTH:
+                typer.echo(f"{line}:\n{'':13}{shown}")
+            else:
+                typer.echo(f"{line}: {shown}" if shown else line)
+    if is_cut:
+        typer.echo("Some details are shortened; -o tsv prints them whole.", err=True)

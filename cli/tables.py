@@ -55,15 +55,15 @@ def _for_spreadsheet(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list | dict) else value
 
 
-def _for_reading(value: Any) -> str:
+def for_reading(value: Any) -> str:
     if isinstance(value, str):
         return _CONTROL.sub(lambda found: repr(found[0])[1:-1], value)
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_for_reading, value))}]"
+        return f"[{', '.join(map(for_reading, value))}]"
     if isinstance(value, dict):
-        entries = (f"{_for_reading(key)}: {_for_reading(item)}" for key, item in value.items())
+        entries = (f"{for_reading(key)}: {for_reading(item)}" for key, item in value.items())
         return f"{{{', '.join(entries)}}}"
     return "" if value is None else json.dumps(value)
 
@@ -74,7 +74,7 @@ def _print_aligned(header: list[str], rows: list[list[Any]]) -> None:
 
     columns = []
     for name, *values in zip(header, *rows, strict=True):
-        cells = list(map(_for_reading, [name, *values]))
+        cells = list(map(for_reading, [name, *values]))
         widths = {cell: cell_len(cell) for cell in set(cells)}
         widest = max(widths.values())
         numeric = bool(values) and set(map(type, values)) <= {int, float, type(None)}

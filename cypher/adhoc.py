@@ -1,6 +1,8 @@
 """Runs a user's own Cypher."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any
 
@@ -19,9 +21,15 @@ def run_query(
     write: bool,
     timeout: float,
     max_rows: int,
+    around_write: Callable[[Transaction], AbstractContextManager[None]],
 ) -> pd.DataFrame:
+    def change(tx: Transaction) -> pd.DataFrame:
+        with around_write(tx):
+            return fetch(tx)
+
     def fetch(tx: Transaction) -> pd.DataFrame:
         try:
+            _refuse_load_csv(tx, cypher, parameters)
             result = tx.raw(cypher, dict(parameters))
         except (ValueError, TypeError, OverflowError) as error:
             raise QueryError(f"Neo4j cannot take that parameter: {error}") from error
@@ -35,7 +43,7 @@ def run_query(
     if not write:
         return graph.read(fetch, timeout)
     try:
-        return graph.write(fetch, timeout)
+        return graph.write(change, timeout)
     except QueryError as error:
         if "ForbiddenDueToTransactionType" not in (getattr(error.__cause__, "code", None) or ""):
             raise
@@ -46,12 +54,31 @@ def run_query(
     return frame
 
 
+def _refuse_load_csv(tx: Transaction, cypher: str, parameters: Mapping[str, Any]) -> None:
+    """It counts as a read, yet opens the server's files and any address. Only the plan is sure."""
+
+    def loads_csv(plan: dict[str, Any]) -> bool:
+        return "LoadCSV" in plan["operatorType"] or any(map(loads_csv, plan.get("children", ())))
+
+    if re.search(r"csv|\\u", cypher, re.IGNORECASE):
+        plain = re.sub(r"(?i)^\s*(explain|profile)\b", "", cypher)
+        plan = tx.raw(f"EXPLAIN {plain}", dict(parameters)).consume().plan
+        if plan and loads_csv(plan):
+            raise QueryError(
+                "LOAD CSV is refused, as it can read the server's files and send data out. Use "
+                "`evotrail load`, or pass the rows as a parameter."
+            )
+
+
 def _plain(value: Any) -> Any:
     """Nodes and relationships as dicts, paths as lists, times as ISO text."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, neo4j.graph.Node):
-        return {"_labels": sorted(value.labels - {"Evotrail"}), **_plain(dict(value))}
+        return {
+            "_labels": sorted(value.labels - {"Evotrail", "EvotrailPart"}),
+            **_plain(dict(value)),
+        }
     if isinstance(value, neo4j.graph.Relationship):
         return {"_type": value.type, **_plain(dict(value))}
     if isinstance(value, neo4j.graph.Path):

@@ -1,6 +1,7 @@
 """Reads a stored study back into the model: the reverse of payload.py."""
 
 import json
+from collections import defaultdict
 from math import isnan
 from operator import itemgetter
 from typing import Any
@@ -12,7 +13,14 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.migrations import Document
 from evotrail.model.names import natural_order
 from evotrail.model.schema import properties_of
-from evotrail.model.study import GERMLINE_PARENT, ClinicalValue, Patient, Study, put_in_order
+from evotrail.model.study import (
+    GERMLINE_PARENT,
+    ClinicalValue,
+    Patient,
+    Study,
+    digest_of,
+    put_in_order,
+)
 
 Row = dict[str, Any]
 
@@ -42,6 +50,15 @@ def read_roster(tx: Transaction, name: str) -> tuple[Study, dict[str, str]]:
     rows = sorted(tx.rows("studies/roster", study=name), key=lambda row: row["properties"]["id"])
     digests = {row["properties"]["id"]: row["properties"]["hash"] for row in rows}
     return _study(tx, name, msgspec.convert(list(map(_person, rows)), list[Patient])), digests
+
+
+def read_clinical_digest(tx: Transaction, name: str) -> dict[str, str]:
+    """For each of the patients' clinical columns, a digest of its values."""
+    columns = defaultdict(list)
+    for row in tx.rows("studies/roster", study=name):
+        for column, value in _clinical(row["properties"], "Patient").items():
+            columns[column].append(f"{row['properties'].get('id')}: {value!r}")
+    return {column: digest_of(sorted(values)) for column, values in columns.items()}
 
 
 def _study(tx: Transaction, name: str, patients: list[Patient]) -> Study:

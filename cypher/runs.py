@@ -159,3 +159,7 @@ def _fit_row(fit: Fit) -> dict[str, Any]:
         "edge_to": [later for _, later in edges],
         "edge_evidence": ["observed"] * len(fit.observed) + ["transferred"] * len(fit.transferred),
     }
+
+
+def outdate_orphans(tx: Transaction) -> list[str]:
+    return list(tx.row("runs/outdate_orphans")["runs"])

@@ -52,6 +52,10 @@ def stored_studies(tx: Transaction) -> dict[str, StoredStudy]:
     return {stored.study: stored for stored in tx.records(StoredStudy, "studies/list")}
 
 
+def study_ids(tx: Transaction) -> list[str]:
+    return [row["study"] for row in tx.rows("studies/list")]
+
+
 def list_studies(tx: Transaction) -> pd.DataFrame:
     return tx.frame("studies/list").drop(columns=["hash", "options", "left_out"])
 
@@ -157,7 +161,17 @@ def outdate_signatures(tx: Transaction, study: str, columns: list[str] | None = 
 def retire_study(tx: Transaction, study: str) -> Outdated:
     outdated = outdate_runs(tx, study)
     tx.run("studies/retire", study=study)
+    retire_strays(tx, study)
     return outdated
+
+
+def has_strays(tx: Transaction, study: str) -> bool:
+    """Of a study that is not stored."""
+    return bool(tx.row("studies/has_strays", study=study)["found"])
+
+
+def retire_strays(tx: Transaction, study: str) -> None:
+    tx.run("studies/retire_strays", study=study)
 
 
 def _store_alterations(tx: Transaction, names: set[str]) -> None:

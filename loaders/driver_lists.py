@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from evotrail.loaders.columns import key_of
+from evotrail.loaders.effects import changes_protein, short_protein
 from evotrail.loaders.genes import GENE_HEADINGS, Symbols, alteration_name, built_in_genes, is_date
-from evotrail.loaders.table import TableFile, key_of, read_table
+from evotrail.loaders.table import TableFile, read_table
 from evotrail.loaders.text import numbered_lines
 from evotrail.model.alterations import (
     GENE_SUFFIXES,
@@ -22,19 +24,7 @@ _LIST_COLUMNS = {
     "variant": ["variant", "mutation_id", "HGVSp_Short", "protein change", "mutation"],
     "role": ["role", "role in cancer"],
 }
-_PROTEIN_CHANGING = re.compile(
-    r"missense|nonsense|frame_?shift|in_?frame|splice_?(site|donor|acceptor)|nonstop|"
-    r"translation_?start|stop_?(gain|los)|start_?los|nonsynonymous|de_?novo_?start|start_?codon|"
-    r"protein_?altering|^splicing|^exonic",
-    re.IGNORECASE,
-)
-_VARIANT = re.compile(r"p\..+|[A-Z]\d{2,}\D.*|(chr)?(\d+|[XY]):.*|.*:.*:.*")
-
-
-def changes_protein(gene: str, effect: str) -> bool:
-    """An effect that is not stated may. TERT's drivers lie in its promoter."""
-    promoter = gene == "TERT" and key_of(effect) in ("5flank", "upstreamgenevariant", "promoter")
-    return not effect or promoter or bool(_PROTEIN_CHANGING.search(effect.replace(" ", "_")))
+_VARIANT = re.compile(r"p\..+|[A-Z]([a-z]{2})?\d{2,}\D.*|(chr)?(\d+|[XY]):.*|.*:.*:.*")
 
 
 @dataclass
@@ -43,6 +33,7 @@ class DriverList:
     variants: dict[str, set[str]] = field(default_factory=dict)  # by gene; only these are
     given: bool = False  # by the user
     everything: bool = False
+    file: Path | None = None
 
     def label(self) -> str:
         """Equal for equal lists."""
@@ -99,8 +90,8 @@ def driver_list(source: str | Path | None, symbols: Symbols) -> DriverList:
     drivers = DriverList(given=True, everything=source == "all")
     if drivers.everything:
         return drivers
-    faults = Faults()
-    for line, written, variant, role in _entries(Path(source).expanduser()):
+    faults, drivers.file = Faults(), Path(source).expanduser()
+    for line, written, variant, role in _entries(drivers.file):
         name = symbols.name(written)
         if is_date(name):
             faults.add(f"a spreadsheet turned a gene into the date {name}", source, line)
@@ -144,4 +135,4 @@ def _role(text: str) -> str:
 
 
 def _key(variant: str) -> str:
-    return variant.casefold().removeprefix("p.").removeprefix("chr")
+    return short_protein(variant).casefold().removeprefix("p.").removeprefix("chr")

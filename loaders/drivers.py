@@ -7,7 +7,7 @@ from msgspec import structs
 
 from evotrail.loaders.genes import is_date
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, panel_less
+from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, cover_stray_calls, panel_less
 from evotrail.model.alterations import Alteration
 from evotrail.model.study import Study
 
@@ -63,13 +63,20 @@ def call_drivers(
     else:
         panel = panels.assay_of_unnamed(seen)
         kinds = {Alteration.parse(name).kind for name in seen}
-        covered = called | panels.covered(panel, kinds, seen)
+        of_genes = {name for name in called if Alteration.parse(name).gene}
+        # A list of genes settles what its panel covers.
+        beyond = called - of_genes if panel in panels.genes else called
+        covered = beyond | panels.covered(panel, kinds, seen)
+        covered |= {
+            name for name in of_genes if panels.holds(panel, str(Alteration.parse(name).gene))
+        }
         if panel == UNNAMED:
             study.panels_if_exome[panel] = sorted(called | panels.covered(EXOME, kinds, seen))
         panels.describe(study, panel, len(study.patients))
     study.panels[panel] = sorted(covered)
     for patient in study.patients:
         patient.panels = [panel]
+    cover_stray_calls(study)
 
 
 def _cover_measured(

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from evotrail.loaders.table import Columns, TableFile, key_of
+from evotrail.loaders.columns import Columns, key_of, keys_by_role
+from evotrail.loaders.table import TableFile
 from evotrail.loaders.text import read_head
 
 _CELLS_SEARCHED = 50  # of a row, for a lone heading
@@ -42,8 +43,8 @@ class Head(TableFile):
 
 def holds_columns(rows: list[set[str]], columns: Columns) -> bool:
     """Whether one of the rows names all the columns."""
-    wanted = [set(map(key_of, headings)) for headings in columns.values()]
-    return any(all(row & keys for keys in wanted) for row in rows)
+    wanted = list(keys_by_role(columns).values())
+    return any(not any(map(row.isdisjoint, wanted)) for row in rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,7 @@ class FileKind:
     text: str = ""  # a regular expression, searched for in the file's start
     # Any of these sets. A few telling columns suffice, so that the reader can name a missing one.
     columns: Sequence[Columns] = ()
+    lacks: Sequence[str] = ()  # headings that rule it out, whatever its columns
     guess: Callable[[Head], bool] | None = None
     outranks: tuple[str, ...] = ()  # names of kinds
     refusal: str = ""  # follows the input's path, if it holds this and no study

@@ -17,6 +17,7 @@ GENE_HEADINGS += ["gene name", "driver", "drivers", "alteration"]
 _SYNONYM_COLUMNS = {
     "previous": ["prev_symbol", "previous symbols", "old_symbols"],
     "aliases": ["alias_symbol", "alias symbols", "synonyms"],
+    "ensembl": ["ensembl_gene_id", "Ensembl ID"],
 }
 COPY_NUMBER_KINDS = (Kind.AMPLIFICATION, Kind.DELETION)
 _COPY_NUMBER_WORDS = [word for word, kind in GENE_SUFFIXES.items() if kind in COPY_NUMBER_KINDS]
@@ -52,6 +53,11 @@ def built_in_genes() -> list[tuple[str, str, str, str]]:
         columns = ("symbol", "role", "fusion", "old_symbols")
         table = read_table(path, {name: [name] for name in columns})
     return [row[1:] for row in table.rows(*columns)]
+
+
+@cache
+def _cancer_genes() -> set[str]:
+    return {symbol for symbol, role, *_ in built_in_genes() if role}
 
 
 @lru_cache(maxsize=200_000)  # a copy-number matrix asks once for each call
@@ -94,6 +100,7 @@ class Symbols:
             self._current |= {name.upper(): symbol for name in (symbol, *old.split("|")) if name}
         self._keep_names = keep_names
         self.name, self.names = cache(self._name), cache(self._names)
+        self.among = cache(self._among)
 
     def label(self) -> str:
         """Equal for equal tables."""
@@ -101,6 +108,14 @@ class Symbols:
 
     def knows(self, gene: str) -> bool:
         return gene.upper() in self._current
+
+    def _among(self, cell: str) -> str:
+        """The one gene that a cell stands for, as in `TP53;WRAP53` or `KRAS(NM_004985:exon2)`."""
+        if cell.isalnum() or self.knows(cell) or self.name(cell) != cell:
+            return cell
+        genes = re.findall(r"[^;,|&\s][^;,|&]*", re.sub(r"(?<=\w)\s*\(.*?(\)|$)", "", cell))
+        listed = (gene for gene in map(str.strip, genes) if self.name(gene) in _cancer_genes())
+        return next(listed, genes[0].strip() if genes else cell)
 
     def _names(self, written: str) -> list[str]:
         """Two for the gain or loss of a whole chromosome."""
@@ -127,7 +142,7 @@ def _read_symbols(path: Path) -> dict[str, str]:
     table = read_table(path, {"symbol": GENE_HEADINGS}, _SYNONYM_COLUMNS)
     require(len(table.columns) > 1, f"{path} has no column prev_symbol, alias_symbol or synonyms.")
     current: dict[str, str] = {}
-    for column in ("aliases", "previous"):  # a previous symbol outranks an alias
+    for column in ("ensembl", "aliases", "previous"):  # a previous symbol outranks an alias
         genes = defaultdict(set)
         for _, symbol, names in table.rows("symbol", column):
             for name in filter(None, re.split(r"[|,\s]+", names.upper())):

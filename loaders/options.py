@@ -20,6 +20,7 @@ class LoadOptions:
     segments: list[Path] = field(default_factory=list)
     purity: list[Path] = field(default_factory=list)
     skip_segments: bool = False
+    columns: list[str] = field(default_factory=list)  # ROLE=HEADING
     panels: list[str] = field(default_factory=list)
     objects: list[str] = field(default_factory=list)  # of an R file
     pass_only: bool = False

@@ -15,8 +15,11 @@ from evotrail.model.study import Study, digest_of
 EXOME_GENES = 1_000  # more than any targeted panel holds
 EXOME = "exome"
 UNNAMED = "an unnamed assay"
-_EVERY_GENE = "an exome: every gene"
-_EXOME_NAMES = ("exome", "wes", "wxs", "wgs", "genome", "whole_exome_seq", "whole_genome_seq")
+_EVERY_GENE = "an exome: every gene, but not TERT's promoter"
+GENOME = "genome"
+_GENOME_WIDE = dict.fromkeys(("exome", "wes", "wxs", "whole_exome_seq"), EXOME)
+_GENOME_WIDE |= dict.fromkeys(("genome", "wgs", "whole_genome_seq"), GENOME)
+_OUTSIDE_EXOMES = "TERT"  # its drivers lie in its promoter
 
 
 class GenePanels:
@@ -31,8 +34,8 @@ class GenePanels:
             self._read(path, None)
         for given in options.panels:
             name, equals, file = given.partition("=")
-            if is_exome(given):
-                self.default = EXOME
+            if assay := genome_wide_assay(given):
+                self.default = assay
             elif equals and not Path(given).exists():
                 self._read(Path(file).expanduser(), name)
             else:
@@ -43,7 +46,7 @@ class GenePanels:
         return self.default or UNNAMED
 
     def _is_exome(self, panel: str) -> bool:
-        return panel == EXOME or (panel == UNNAMED and self._unnamed_is_exome)
+        return panel in (EXOME, GENOME) or (panel == UNNAMED and self._unnamed_is_exome)
 
     def holds(self, panel: str, gene: str) -> bool:
         """False only if the panel is known to lack the gene."""
@@ -52,6 +55,9 @@ class GenePanels:
     def covered(self, panel: str, kinds: Collection[Kind], seen: set[str]) -> set[str]:
         """The drivers of these kinds that the panel could call. `seen` were altered on it."""
         drivers = self._options.drivers
+        if panel in self.genes:  # a stray call does not widen it
+            on_panel = {None, *self.genes[panel]}
+            seen = {name for name in seen if Alteration.parse(name).gene in on_panel}
         genes = {Alteration.parse(name).gene for name in seen} | self.genes.get(panel, set())
         names = drivers.alterations | drivers.variants.keys()
         if drivers.everything:
@@ -65,7 +71,7 @@ class GenePanels:
             has_gene = alteration.gene is not None and alteration.gene in genes
             if alteration.kind in kinds and (is_exome_wide or name in seen or has_gene):
                 covered.add(name)
-        return covered
+        return covered - {_OUTSIDE_EXOMES} if is_exome_wide and panel != GENOME else covered
 
     def label(self, panel: str) -> str:
         is_known = self._is_exome(panel) or panel in self.genes or panel == UNNAMED
@@ -73,7 +79,7 @@ class GenePanels:
 
     def describe(self, study: Study, panel: str, patients: int) -> None:
         if self._is_exome(panel):
-            how = _EVERY_GENE
+            how = "every gene" if panel == GENOME else _EVERY_GENE
         elif panel in self.genes:
             how = f"{len(self.genes[panel])} genes"
         else:
@@ -102,8 +108,20 @@ def is_exome_sized(seen: Collection[str]) -> bool:
     return sum(Alteration.parse(name).kind is Kind.MUTATION for name in seen) >= EXOME_GENES
 
 
-def is_exome(name: str) -> bool:
-    return name.lower() in _EXOME_NAMES
+def genome_wide_assay(name: str) -> str | None:
+    return _GENOME_WIDE.get(name.lower())
+
+
+def cover_stray_calls(study: Study) -> None:
+    """A driver that was called off a patient's panels is known in that patient, and in no other."""
+    covered = {name: set(names) for name, names in study.panels.items()}
+    for patient in study.patients:
+        for name in sorted(patient.drivers()):
+            if not any(name in covered.get(panel, ()) for panel in patient.panels):
+                panel = f"{name}, called off the panel"
+                study.panels[panel] = [name]
+                patient.panels.append(panel)
+                study.note("drivers called off their patient's panel, so unknown in others", name)
 
 
 def panel_less(name: str, unknown: Collection[str]) -> str:

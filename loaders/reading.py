@@ -7,6 +7,7 @@ from pathlib import Path
 from evotrail.loaders import registry
 from evotrail.loaders.clinical.attachment import CLINICAL_TABLE, ClinicalAttachment
 from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.columns import naming
 from evotrail.loaders.copy_number.attach import CopyNumbers
 from evotrail.loaders.copy_number.attachment import CopyNumberAttachment
 from evotrail.loaders.file_kinds import FileKind
@@ -18,9 +19,10 @@ from evotrail.loaders.survey import surveyed
 from evotrail.loaders.text import read_head
 from evotrail.model.errors import InputError, require
 from evotrail.model.rules import check_study
-from evotrail.model.study import Study
+from evotrail.model.study import Study, SummaryRow
 
 CLINICAL_ONLY = "clinical"  # for --format
+UNUSED = "files not used"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Content:
 
 
 def read_input(path: Path | None, options: LoadOptions) -> Content:
+    with naming(options.columns):
+        return _read_input(path, options)
+
+
+def _read_input(path: Path | None, options: LoadOptions) -> Content:
     formats = registry.formats_by_name()
     chosen = None if options.format is None else options.format.lower()
     require(chosen in (None, CLINICAL_ONLY, *formats), f"--format must be {_format_names()}.")
@@ -42,6 +49,7 @@ def read_input(path: Path | None, options: LoadOptions) -> Content:
         if name == CLINICAL_ONLY:
             content = _read_additions(files, options)
             require(content.clinical, f"{path} holds no study, and no table with clin in its name.")
+            content.clinical[0].notes += [SummaryRow(UNUSED, file.name) for file in files.unused()]
             return content
         study = _read_study(formats[name], name, files, options)
         check_study(study, path)
@@ -68,8 +76,10 @@ def _read_study(format: Format, name: str, files: Files, options: LoadOptions) -
                 attachment.attach(study)
         if part in format.after_attaching:
             format.after_attaching[part](study)
-    for file in files.unused():
-        study.note("files not used", file.name)
+    named = (*options.clinical, *options.segments, *options.purity, options.ccf, options.trees)
+    given = {file.resolve() for file in (*named, options.drivers.file) if file}
+    for file in (file for file in files.unused() if file.resolve() not in given):
+        study.note(UNUSED, file.name)
     return study
 
 
@@ -111,7 +121,8 @@ def _format_of(files: Files) -> str:
         require(not kind.refusal, f"{files.root} {kind.refusal}")
     require(files.root.is_dir() or read_head(files.root).strip(), f"{files.root} is empty.")
     raise InputError(
-        f"The format of {files.root} is not recognised. Name it with --format, to learn what is "
+        f"The format of {files.root} is not recognised. For a table of mutations, add --column "
+        "sample=HEADING --column gene=HEADING. For any other, name its --format, to learn what is "
         f"missing: {_format_names()}."
     )
 

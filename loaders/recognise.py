@@ -26,7 +26,8 @@ def _fitting_by_clue(head: Head, kinds: Collection[FileKind]) -> Iterator[list[F
         return  # not text
     yield [kind for kind in kinds if kind.text and re.search(kind.text, text)]
     for rows in head.headings:  # a workbook's first sheet comes first
-        yield [kind for kind in kinds if any(holds_columns(rows, each) for each in kind.columns)]
+        fitting = (kind for kind in kinds if any(holds_columns(rows, c) for c in kind.columns))
+        yield [kind for kind in fitting if not holds_columns(rows, {"other": kind.lacks})]
     yield [kind for kind in kinds if kind.guess and kind.guess(head)]
 
 

@@ -21,6 +21,7 @@ FORMAT_MODULES = [
     "evotrail.loaders.formats.edges",
     "evotrail.loaders.formats.clone_table",
     "evotrail.loaders.formats.ascetic",
+    "evotrail.loaders.formats.mutation_table",
     "evotrail.loaders.formats.segments_only",
 ]
 ATTACHMENT_MODULES = [

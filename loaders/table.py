@@ -4,30 +4,32 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from evotrail.loaders.text import HEAD_BYTES, read_bytes, read_text
-from evotrail.model.errors import Faults, InputError
+from evotrail.loaders.columns import (
+    Columns,
+    key_of,
+    keys_by_role,
+    missing_columns,
+    named_for,
+    record_use,
+)
+from evotrail.loaders.text import HEAD_BYTES, NOT_UTF8, read_bytes, read_text
+from evotrail.model.errors import Faults, InputError, require
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
 EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 HEADER_WITHIN = 60  # rows
 
 Rows = Iterator[tuple[int, list[str]]]  # row number, cells
-Columns = Mapping[str, Sequence[str]]  # our name for a column, to the headings that mean it
 
-_PUNCTUATION = re.compile(r"[\W_]+")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 csv.field_size_limit(1 << 26)  # cBioPortal lists all its samples in one comment cell
-
-
-def key_of(heading: str) -> str:
-    """`is.driver`, `Is Driver` and `IS_DRIVER` are one heading."""
-    return _PUNCTUATION.sub("", heading).casefold()
 
 
 class TableFile:
@@ -39,8 +41,8 @@ class TableFile:
 
     @cached_property
     def text(self) -> str:
-        """Empty for a workbook."""
-        return "" if self.is_workbook else read_text(self.path)
+        """Empty for a workbook. A byte that is no UTF-8 matters only in a column that is read."""
+        return "" if self.is_workbook else read_text(self.path, errors="surrogateescape")
 
     @cached_property
     def top_rows(self) -> list[list[list[str]]]:
@@ -58,17 +60,22 @@ class TableFile:
         if self.is_workbook:
             yield from _sheets(self.path)
             return
-        if only_top:
-            lines = list(islice(io.StringIO(self.text[:HEAD_BYTES], newline=""), HEADER_WITHIN))
-        else:
-            lines = list(io.StringIO(self.text, newline=""))
+        stream = io.StringIO(self.text[:HEAD_BYTES] if only_top else self.text, newline="")
+        # Some tools copy thousands of a VCF's header lines above the table.
+        remarks = sum(1 for _ in takewhile(_is_remark, stream))
+        stream.seek(0)
+        lines = list(islice(stream, remarks, remarks + HEADER_WITHIN if only_top else None))
         tabs_or_commas = sum("\t" in line or "," in line for line in lines[:HEADER_WITHIN])
         for separator in SEPARATORS:
             if separator == " " and 2 * tabs_or_commas > len(lines[:HEADER_WITHIN]):
                 return  # its spaces are part of the text
             if separator == " " and only_top and _is_prose(self.path, lines):
                 return
-            yield _split(self.path, lines, separator)
+            yield _split(self.path, lines, separator, remarks + 1)
+
+
+def _is_remark(line: str) -> bool:
+    return line.startswith("#")
 
 
 def _is_prose(path: Path, lines: list[str]) -> bool:
@@ -82,6 +89,7 @@ class Table:
     file: Path
     columns: dict[str, list[str]]
     lines: list[int]  # each row's number in the file
+    unread: list[str] = field(default_factory=list)  # the other headings
 
     def __contains__(self, name: str) -> bool:
         return name in self.columns
@@ -113,17 +121,32 @@ def read_table(
         nearest = min(tops, key=lambda cells: len(missing(cells)), default=[])
         if not nearest or not missing(nearest):
             raise InputError(f"{path} holds no data.")
+        lacking = missing(nearest)
+        names = ([*named_for(role), *required[role]][0] for role in lacking)
         raise InputError(
-            f"{path} has no column named {' or '.join(missing(nearest))}. "
-            f"The closest thing to a header is: {', '.join(nearest)[:300]}"
+            f"{path} has no column named {' or '.join(names)}. The closest thing to a header is: "
+            f"{', '.join(nearest)[:300]}. If one of those is it, add --column "
+            f"{lacking[0].lstrip(chr(0))}=HEADING."
         )
     header, rows = found
     positions = _positions(path, header, {**required, **(optional or {})}, others)
-    return collect(path, header, rows, positions)
+    return collect(path, header, _unless_cut_short(file, rows, len(header)), positions)
 
 
-def missing_columns(keys: set[str], required: Columns) -> list[str]:
-    return [names[0] for names in required.values() if keys.isdisjoint(map(key_of, names))]
+def _unless_cut_short(file: TableFile, rows: Rows, width: int) -> Rows:
+    """A download that broke off ends without a line break, in the one row that lacks cells."""
+    if file.is_workbook or file.text.endswith(("\n", "\r")):
+        yield from rows
+        return
+    widths = []
+    for line, cells in rows:
+        widths.append(len(cells) if any(cells) and not cells[0].startswith("#") else width)
+        yield line, cells
+    if len(widths) > 1 and widths[-1] < width <= min(widths[:-1]):
+        raise InputError(
+            f"{file.path} looks cut short: it ends in row {line}, after {widths[-1]} of {width} "
+            "cells. Copy or download it again."
+        )
 
 
 def from_header(rows: list[list[str]]) -> list[list[str]]:
@@ -143,7 +166,8 @@ def collect(path: Path, header: list[str], rows: Rows, positions: dict[str, int]
             filled = [cell for cell in cells if cell.strip()]
             if not filled or (len(filled) == 1 and filled[0].startswith("#")):
                 continue
-            if "".join(cells[width:]).strip():
+            # ANNOVAR's last heading stands for any number of columns.
+            if "".join(cells[width:]).strip() and header[-1] != "Otherinfo":
                 spilling.append((line, cells))
                 continue
             cells = cells + [""] * (width - len(cells))
@@ -159,10 +183,16 @@ def collect(path: Path, header: list[str], rows: Rows, positions: dict[str, int]
         problem = f"it has {len(cells)} cells under {width} headings"
         faults.add(f"{problem}; quote a value that holds the separator", path, line)
     faults.refuse_if_any()
+    unread = [heading for place, heading in enumerate(header) if place not in wanted]
     if not body:
-        return Table(path, {name: [] for name in positions}, [])
+        return Table(path, {name: [] for name in positions}, [], unread)
     columns = [list(map(str.strip, column)) for column in zip(*body, strict=True)]
-    return Table(path, dict(zip(positions, columns, strict=True)), lines)
+    for place, column in zip(wanted, columns, strict=True):
+        require(not _UNDECODED.search(header[place]), f"{path}, header: {NOT_UTF8}")
+        if not (text := "".join(column)).isascii() and _UNDECODED.search(text):
+            line = next(n for n, cell in zip(lines, column, strict=True) if _UNDECODED.search(cell))
+            raise InputError(f"{path}, row {line}: {NOT_UTF8}")
+    return Table(path, dict(zip(positions, columns, strict=True)), lines, unread)
 
 
 def _have_row_names(rows: Iterable[list[str]]) -> bool:
@@ -176,10 +206,12 @@ def _positions(path: Path, header: list[str], named: Columns, others: bool) -> d
     for position, heading in enumerate(header):
         places.setdefault(key_of(heading), []).append(position)
     positions = {}
-    for name, headings in named.items():
-        if found := next((places[key] for key in map(key_of, headings) if key in places), None):
+    for role, keys in keys_by_role(named).items():
+        present = (heading for heading in named_for(role) if key_of(heading) in places)
+        record_use(role, next(present, None))
+        if found := next((places[key] for key in keys if key in places), None):
             _require_single(path, header, found)
-            positions[name] = found[0]
+            positions[role] = found[0]
     if others:
         taken = set(positions.values())
         for position, heading in enumerate(header):
@@ -205,19 +237,23 @@ def _top(rows: Rows) -> Rows:
         return  # quotes that make no sense under this separator
 
 
-def _split(path: Path, lines: list[str], separator: str) -> Rows:
+def _split(path: Path, lines: list[str], separator: str, first: int = 1) -> Rows:
     if separator == "\t" and not _quotes_pair_up(lines):
         # Tab-separated files seldom quote, and their free text has stray quotes.
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines, first):
             cells = line.rstrip("\r\n").split("\t")
             yield number, [_unquote(cell) for cell in cells] if '"' in line else cells
         return
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 1
+    number = first
     try:
         for cells in reader:
+            if reader.line_num + first > number + 1 and _swallows_rows(cells, separator):
+                raise InputError(
+                    f"{path}, row {number}: a stray quote joins this row to the next. Remove it."
+                )
             yield number, cells
-            number = reader.line_num + 1
+            number = reader.line_num + first
     except csv.Error as error:
         raise InputError(f"{path}, row {number}: a quote is not closed ({error}).") from error
 
@@ -225,9 +261,16 @@ def _split(path: Path, lines: list[str], separator: str) -> Rows:
 def _quotes_pair_up(lines: list[str]) -> bool:
     try:
         quoting = any('"' in line for line in lines)
-        return quoting and sum(1 for _ in csv.reader(lines, delimiter="\t", strict=True)) > 0
+        rows = csv.reader(lines, delimiter="\t", strict=True)
+        return quoting and not any(_swallows_rows(cells, "\t") for cells in rows)
     except csv.Error:
         return False
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a quoted cell holds a line break, and a whole row's separators."""
+    broken = (cell for cell in cells if "\n" in cell or "\r" in cell)
+    return separator != " " and any(cell.count(separator) >= len(cells) - 1 > 0 for cell in broken)
 
 
 def _unquote(cell: str) -> str:

@@ -15,6 +15,7 @@ from evotrail.model.limits import FILE_BYTES
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 24
 HEAD_BYTES = 1 << 21
+NOT_UTF8 = "this is not UTF-8 text. Save the file as UTF-8 (in Excel, 'CSV UTF-8')."
 
 
 @contextmanager
@@ -51,13 +52,10 @@ def numbered_lines(path: Path) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line]
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, errors: str = "strict") -> str:
     try:
-        text: str = webencodings.decode(read_bytes(path), "utf-8", errors="strict")[0]
+        text: str = webencodings.decode(read_bytes(path), "utf-8", errors=errors)[0]
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, row {line}: this is not UTF-8 text. Save the file as UTF-8 "
-            "(in Excel, 'CSV UTF-8')."
-        ) from error
+        raise InputError(f"{path}, row {line}: {NOT_UTF8}") from error
     return text

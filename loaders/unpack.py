@@ -1,5 +1,6 @@
 """Archives and R files, unpacked into a temporary folder."""
 
+import lzma
 import re
 import shutil
 import tarfile
@@ -12,13 +13,15 @@ from typing import IO, Any
 
 import pandas as pd
 
+from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.text import read_bytes
 from evotrail.loaders.writing import write_tsv
 from evotrail.model import limits
 from evotrail.model.errors import InputError, require
 
 ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip")
-R_FILES = (".rda", ".rdata", ".rds")
+R_FILE = FileKind("r", suffixes=(".rda", ".rdata", ".rds"))
+PADDING_MEGABYTES = 64  # far more than any tar puts after its end
 # Hidden files, and a portal's large tables that hold no alterations.
 IRRELEVANT = re.compile(
     r"^\.|\.(pdf|png|html|md|bam)$|"
@@ -35,7 +38,9 @@ def unpack_archive(path: Path, folder: Path) -> None:
             require(number < limits.FILES, f"{path} holds more than {limits.FILES:,} files.")
             parts = PurePosixPath(name.replace("\\", "/").replace(":", "_")).parts
             require(".." not in parts and parts[0] != "/", f"{path} names a file outside itself.")
+            folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
             if IRRELEVANT.search(parts[-1]):
+                folder.joinpath(*parts).touch()  # so that the summary can name it
                 continue
             total += size
             require(
@@ -43,7 +48,6 @@ def unpack_archive(path: Path, folder: Path) -> None:
                 f"{path} unpacks to more than the limit of {limits.FILE_BYTES:,} bytes a file, "
                 f"or {limits.ARCHIVE_BYTES:,} in all.",
             )
-            folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
             with folder.joinpath(*parts).open("wb") as file:
                 shutil.copyfileobj(stream, file)
     except (
@@ -53,6 +57,7 @@ def unpack_archive(path: Path, folder: Path) -> None:
         tarfile.TarError,
         zipfile.BadZipFile,
         zlib.error,
+        lzma.LZMAError,
     ) as error:
         raise InputError(f"Cannot unpack {path}: {error}") from error
 
@@ -68,6 +73,18 @@ def _members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
         for member in archive:
             if member.isfile() and (stream := archive.extractfile(member)):
                 yield member.name, member.size, stream
+        # tarfile takes a cut or a garbled header for the end, and stops before the checksum.
+        rest = archive.fileobj
+        rest.seek(archive.offset)
+        if rest.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise tarfile.ReadError("it is damaged or cut short. Copy or download it again.")
+        for _ in range(PADDING_MEGABYTES):
+            rest.read(1 << 20)
+
+
+def panels_folder(archive: Path) -> Path:
+    """Where `fetch` puts the gene lists that a study's archive lacks."""
+    return archive.with_name(f"{archive.name.split('.')[0]}.gene-panels")
 
 
 def unpack_r(path: Path, folder: Path, wanted: list[str]) -> list[Path]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from evotrail.model.errors import Faults
 from evotrail.model.study import Study
 
-MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "?"))
+MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "?", "__unknown__"))
 LARGEST_FRACTION = 3  # CCF estimates overshoot 1; past this they are on another scale
 
 _TCGA_MISSING = ("[Not ", "[Unknown]", "[Discrepancy]", "[Pending]", "[Completed]")

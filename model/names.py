@@ -12,7 +12,7 @@ GERMLINE = ""  # no alteration has an empty name, so one called "GL" stays ordin
 SEEN_ALTERED = " (genes seen altered)"  # in the name of a panel that has no gene list
 GERMLINE_LABEL = "GL"
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\udc80-\udcff]")
 _DIGITS = re.compile(r"([0-9]+)")
 
 Edge = tuple[str, str]  # from an alteration, or GERMLINE, to an alteration
@@ -25,7 +25,7 @@ def name_fault(name: str) -> str | None:
     if len(name) > NAME_LENGTH:
         return f"is longer than {NAME_LENGTH} characters"
     if _CONTROL.search(name):
-        return "holds a line break or another control character"
+        return "holds a line break, a control character or a byte that is not UTF-8"
     return None
 
 

@@ -61,6 +61,9 @@ def figure(table: pd.DataFrame, title: str) -> Figure:
     canvas.text(0, bottom + 20, "← earlier", weight="bold")
     canvas.text(WIDTH, bottom + 20, "later →", "right", weight="bold")
     canvas.text(WIDTH / 2, bottom + 20, "log odds, with 95% interval", "center")
+    if DOUBLING_NAME in table["alteration"].tolist():
+        caption = "From segments, left of WGD is earlier than the passengers, not always before it."
+        canvas.text(0, bottom + 34, caption, color=theme.MUTED)
     canvas.title(0, -38, title)
     if len(legend) > 1:
         canvas.legend(0, -14, legend)

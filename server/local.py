@@ -70,7 +70,6 @@ class LocalServer:
             self._start()  # only a store that was shut down cleanly can be dumped
             self._stop()
             self._admin(self.folder, "database", "dump", "neo4j", f"--to-path={scratch}")
-            file.touch(0o600)
             shutil.copyfile(scratch / "neo4j.dump", file)
 
     def restore(self, file: Path) -> None:
@@ -84,6 +83,15 @@ class LocalServer:
                 shutil.copytree(self.folder / system, scratch / system)
             (self.folder / "data").rename(scratch / "replaced")
             (scratch / "data").rename(self.folder / "data")
+
+    def unreported_logs(self) -> list[Path]:
+        """The unreadable ends of its log that Neo4j has set aside, and the user not heard of."""
+        found = self.folder.glob("data/*/neo4j/corrupted-*/*.zip")
+        return sorted(path for path in found if not path.with_suffix(".reported").exists())
+
+    def mark_reported(self, logs: list[Path]) -> None:
+        for path in logs:
+            path.with_suffix(".reported").touch()
 
     def opening(self) -> AbstractContextManager[None]:
         """Keeps other commands from opening the graph, while one backs it up and migrates it."""
@@ -181,8 +189,11 @@ class LocalServer:
                 if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                     return None
                 time.sleep(0.01)
-            if f"--home-dir={self.folder}" in words:
-                return process
+            for home in (Path(w.partition("=")[2]) for w in words if w.startswith("--home-dir=")):
+                # A server whose folder was moved still names the old place.
+                was_moved = not home.exists() or Path(process.cwd()) == self.folder
+                if home == self.folder or was_moved:
+                    return process
         return None
 
     def _state(self) -> State | None:

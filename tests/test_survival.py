@@ -9,7 +9,7 @@ from evotrail.analytics.survival import baseline, lasso
 from evotrail.analytics.survival.baseline import Baseline
 from evotrail.analytics.survival.comparison import concordance
 from evotrail.analytics.survival.cox import Cox, Outcomes
-from evotrail.analytics.survival.signatures import merge_alike, risk_cuts, risk_groups
+from evotrail.analytics.survival.signatures import centred, merge_alike, risk_cuts, risk_groups
 from tests.helpers import read_tsv, tuples, write
 
 
@@ -263,3 +263,13 @@ def test_a_person_in_two_studies_keeps_the_outcome_that_either_has(db, tmp_path)
     assert db.signatures("r", studies=["bare", "with"])["patients"].sum() == 300
     db.match("bare", "with", different=True)
     assert db.query("MATCH (m:RiskModel) RETURN m.stale").values[0, 0]
+
+
+def test_a_rare_driver_stays_with_the_common_one_whose_risk_it_shares():
+    risk = np.array([-1.51] * 75 + [-1.48] * 4 + [-1.2] + [0] * 20)
+    assert np.bincount(risk_groups(risk, risk_cuts(risk)))[1] == 75
+    assert np.bincount(risk_groups(risk, centred(risk, risk_cuts(risk)[:1]))).tolist() == [
+        0,
+        80,
+        20,
+    ]

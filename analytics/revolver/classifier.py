@@ -28,6 +28,8 @@ class RuleLearner:
                 "Left out of the rules, as not all of the run's studies assayed them: "
                 + ", ".join(self._partly_assayed)
             )
+        if rules.accuracy <= rules.baseline:
+            self._notes.warn("The rules do no better than naming the largest group for everyone.")
         return rules
 
     def table(self) -> pd.DataFrame:

@@ -38,8 +38,8 @@ class Jackknife:
         labels[members] = 0
         if self.groups != 0:
             profiles = profiles_of(solution.expanded, len(self.cohort.names))
-            cut = group(profiles, self.settings.groups, self.settings.min_group_size, rng).labels
-            labels[solution.fitted] = merge_into(self.groups, cut, profiles) if self.groups else cut
+            cut = group(profiles, self.settings.groups, self.settings.min_group_size, rng)
+            labels[solution.fitted] = merge_into(self.groups, cut) if self.groups else cut.labels
         return Resample(sorted(solution.edges()), labels)
 
 

@@ -1,20 +1,22 @@
 """One whole analysis, from patients to what is stored."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
-from evotrail.analytics.arrays import Floats, Ints
+from evotrail.analytics.arrays import Bools
 from evotrail.analytics.independence import independence_p
 from evotrail.analytics.parallel import run_rounds
 from evotrail.analytics.revolver import effort
 from evotrail.analytics.revolver.cohort import Solution, TreeCohort
 from evotrail.analytics.revolver.edge_fdr import assess_edges
-from evotrail.analytics.revolver.grouping import group, profiles_of
+from evotrail.analytics.revolver.grouping import Grouping, group, profiles_of
 from evotrail.analytics.revolver.shuffling import ShuffledCohort, count_observed
 from evotrail.analytics.revolver.splitting import DistinctGroups, split_while_dependent
 from evotrail.analytics.revolver.stability import Jackknife, edge_stability
 from evotrail.analytics.revolver.subgroups import describe
+from evotrail.model.alterations import Alteration
 from evotrail.model.names import Edge
 from evotrail.model.relations import Closure
 from evotrail.model.runs import EdgeTest, Fit, RevolverFacts, Subgroup
@@ -37,7 +39,7 @@ def analyse(
     solution = cohort.solve(range(len(closures)), settings, rng)
     profiles = profiles_of(solution.expanded, len(cohort.names))
     grouping = group(profiles, settings.groups, settings.min_group_size, rng)
-    groups = _distinct_groups(cohort, solution, grouping.labels, profiles, settings, rng)
+    groups = _distinct_groups(cohort, solution, grouping, settings, rng)
 
     tests = {}
     if permutations := effort.permutations_for(cohort, solution, settings):
@@ -79,21 +81,32 @@ def analyse(
 def _distinct_groups(
     cohort: TreeCohort,
     solution: Solution,
-    labels: Ints,
-    profiles: Floats,
+    grouping: Grouping,
     settings: RevolverSettings,
     rng: np.random.Generator,
 ) -> DistinctGroups:
+    labels = grouping.labels
     if settings.published or not solution.fitted:
         return DistinctGroups(labels, None, {})
-    carried = np.zeros(profiles.shape, dtype=bool)
+    carried = np.zeros((len(labels), len(cohort.names)), dtype=bool)
     assays = []  # a driver is traded only between patients who could both have shown it
     for row, member in enumerate(solution.fitted):
         carried[row, list(cohort.drivers_of(member))] = True
         closure = cohort.closures[member]
         assays.append(str([closure.study, sorted(closure.panels)]))
     strata = np.unique_inverse(assays).inverse_indices
+    carried = _one_event_of_each_chromosome(carried, cohort.names)
     if not settings.groups:
-        return split_while_dependent(labels, profiles, carried, strata, rng)
+        return split_while_dependent(grouping, carried, strata, rng)
     p = independence_p(carried, strata, rng)
     return DistinctGroups(labels, p, dict.fromkeys(labels.tolist(), p))
+
+
+def _one_event_of_each_chromosome(carried: Bools, names: list[str]) -> Bools:
+    """The commonest. One accident gains or loses both arms, which is no sign of subgroups."""
+    kept: dict[str, int] = {}
+    for column in np.argsort(-carried.sum(axis=0), kind="stable").tolist():
+        name = names[column]
+        region = Alteration.parse(name).region if name else None
+        kept.setdefault(f"chromosome {re.split('[pq]', region)[0]}" if region else name, column)
+    return carried[:, sorted(kept.values())]

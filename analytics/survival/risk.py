@@ -13,6 +13,7 @@ from evotrail.analytics.survival.comparison import concordance, median_months
 from evotrail.analytics.survival.covariates import baseline_of
 from evotrail.analytics.survival.lasso import cross_validated, draw_folds
 from evotrail.analytics.survival.signatures import (
+    centred,
     merge_alike,
     risk_cuts,
     risk_groups,
@@ -132,7 +133,8 @@ def _fit(
     lasso = cross_validated(x, baseline, folds, need_any=True)
     risk = x @ lasso.coefficients
     model.coefficients, model.penalty = lasso.coefficients.tolist(), lasso.penalty
-    model.cuts = merge_alike(risk, risk_cuts(risk), baseline)
+    cuts = merge_alike(risk, risk_cuts(risk), baseline)
+    model.cuts = merge_alike(risk, centred(risk, cuts), baseline)
     model.concordance = concordance(lasso.out_of_fold, outcomes)
 
     pairs = x[:, [earlier != GERMLINE for earlier in model.step_from]]

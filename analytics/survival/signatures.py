@@ -1,5 +1,7 @@
 """Evolutionary steps, and the cuts that make risk groups of their risks."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from evotrail.analytics.arrays import Floats, Ints
@@ -56,6 +58,17 @@ def risk_cuts(risk: Floats) -> list[float]:
             found = [found[0], found[-1]]  # so that there are four groups at most
         found.append(float(top[gaps.argmax()]))
     return found
+
+
+def centred(risk: Floats, cuts: list[float]) -> list[float]:
+    """Each cut halfway between its two groups' mean risks, so that like risks stay together.
+
+    >>> centred(np.array([-2, -2, -1.9, 0, 0, 0, 0, 0.9, 1]), [-1.95])
+    [-1.0]
+    """
+    groups = risk_groups(risk, cuts)
+    means = [risk[groups == group].mean() for group in range(1, len(cuts) + 2)]
+    return [round(float(low + high) / 2, DECIMALS) for low, high in pairwise(means)]
 
 
 def merge_alike(risk: Floats, cuts: list[float], baseline: Baseline) -> list[float]:

@@ -37,10 +37,9 @@ class _Profile:
         self._bases = np.maximum(inside, 0) * (chromosome == _ARM_CHROMOSOME)  # (segment, arm)
 
     def spans_genome(self, values: Floats) -> bool:
-        """Whether most chromosomes have a value, and most of what the segments cover."""
+        """Whether most of the autosomes' bases have a value."""
         bases = ~np.isnan(values) @ self._bases
-        chromosomes = len(set(_ARM_CHROMOSOME[bases > 0].tolist()))
-        return 2 * chromosomes > len(AUTOSOMES) and bool(2 * bases.sum() > self._bases.sum())
+        return bool(2 * bases.sum() > (_ARM_END - _ARM_START).sum())
 
     def median(self, values: Floats) -> float:
         """Over the bases that have a value."""

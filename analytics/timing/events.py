@@ -19,9 +19,15 @@ def add_events(patient: Patient, weighed: Weighed | None, study: Study) -> None:
     """Once the patient has its clones and trees. `weighed` is None if its segments do not fit."""
     calls = [call_events(sample) for sample in patient.samples]
     for sample, called in zip(patient.samples, calls, strict=True):
+        if sample.doubled not in (None, called.doubled):
+            study.note("samples whose stated doubling was overruled by their segments", sample.id)
         sample.doubled = called.doubled
         if sample.segments and called.baseline is None:
-            study.note("samples whose segments are too few to show gains and losses", sample.id)
+            study.note(
+                "samples whose segments are too few to show gains, losses or a doubling, so that "
+                "their epochs give no order; add --segments, or a WGD column",
+                sample.id,
+            )
     _add_panel(patient, calls, study)
     given = {variant.alteration for variant in patient.variants}
     names = sorted({name for called in calls for name in called.events} - given)

@@ -138,7 +138,7 @@ def _solve(
             study.note("patients whose CCFs fit no tree; the least-violating were kept", detail)
         elif above_trunk[number]:
             study.note("patients with a subclone above the trunk", _above_trunk(task, ccf[number]))
-        elif score == TreeScore.LIKELIHOOD and excesses[number].max() > CLEAR_EXCESS:
+        elif score != BINARY_SCORE and excesses[number].max() > CLEAR_EXCESS:
             detail = _violation(task, excesses[number])
             study.note("patients whose best tree breaks the sum rule", detail)
     return treeless

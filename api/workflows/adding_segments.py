@@ -11,11 +11,12 @@ from evotrail.model.study import Patient, Study, patient_digest, put_in_order, s
 from evotrail.model.timing import has_segments
 from evotrail.model.unbuilding import unbuild
 from evotrail.workflows.building import build
+from evotrail.workflows.checking import require_whole
 from evotrail.workflows.people import relink
 from evotrail.workflows.storing import note_outdated
 
 
-def with_copy_numbers(
+def _with_copy_numbers(
     tx: Transaction, name: str, given: CopyNumbers, replace: bool
 ) -> tuple[Study, list[Patient]]:
     """The study as it is to be, and the patients who change. Nothing is stored."""
@@ -47,7 +48,8 @@ def with_copy_numbers(
 def add_copy_numbers(
     tx: Transaction, name: str, given: CopyNumbers, replace: bool
 ) -> tuple[Study, str]:
-    study, changed = with_copy_numbers(tx, name, given, replace)
+    require_whole(tx, name)
+    study, changed = _with_copy_numbers(tx, name, given, replace)
     if not changed:
         return study, "unchanged"
     note_outdated(study, studies.outdate_runs(tx, name))

@@ -9,12 +9,14 @@ from evotrail.cypher.connection import Graph
 from evotrail.cypher.lookup import holds_anything
 from evotrail.loaders.writing import new_file
 from evotrail.model.errors import require
+from evotrail.model.notes import Notes
 from evotrail.server.local import LocalServer
+from evotrail.workflows.checking import check
 from evotrail.workflows.session import Server
 
 
 class LocalDatabase:
-    """The private local Neo4j. None of these methods migrates its graph."""
+    """The private local Neo4j. Only `check` migrates its graph."""
 
     def __init__(self, server: Server) -> None:
         self._server = server
@@ -64,6 +66,13 @@ class LocalDatabase:
             require(not is_used, "Restoring would overwrite the graph. Add --replace to do that.")
         local.restore(path)
         return self.status()
+
+    def check(self) -> pd.DataFrame:
+        """A row for each study, on any server: whether it is still `whole`, as it was loaded."""
+        notes = Notes()
+        table = check(self._server.graph(notes), notes)
+        table.attrs["notes"] = notes.texts
+        return table
 
     def status(self, password: bool = False) -> pd.DataFrame:
         """One row: whether it runs, and where.

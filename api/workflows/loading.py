@@ -1,6 +1,6 @@
 """load: reads a study, builds it, and says what was found."""
 
-from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
@@ -9,22 +9,23 @@ import pandas as pd
 
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
-from evotrail.loaders.clinical.tables import ClinicalTable
-from evotrail.loaders.copy_number.attach import CopyNumbers
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.reading import read_input
+from evotrail.loaders.reading import Content, read_input
 from evotrail.model.build_options import DEFAULTS, differing_options
 from evotrail.model.choices import TreeScore, choose
 from evotrail.model.errors import require
 from evotrail.model.names import require_name
-from evotrail.model.study import Patient, Study, patient_digest, put_in_order, study_digest
-from evotrail.model.timing import FROM_SEGMENTS
+from evotrail.model.stored import StoredStudy
+from evotrail.model.study import Study, patient_digest, put_in_order, study_digest
 from evotrail.workflows import storing
-from evotrail.workflows.adding_segments import add_copy_numbers, with_copy_numbers
+from evotrail.workflows.adding_segments import add_copy_numbers
 from evotrail.workflows.building import build
 from evotrail.workflows.session import Session
+from evotrail.workflows.summary import summary_of
+
+NOT_STORED = "checked, not stored"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class LoadRequest:
     study: str
     cancer_type: str | None = None
     format: str | None = None
+    columns: list[str] = field(default_factory=list)
     clinical: list[Path] = field(default_factory=list)
     endpoints: list[str] = field(default_factory=list)
     drivers: str | Path | None = None
@@ -72,10 +74,13 @@ def load(session: Session, request: LoadRequest) -> pd.DataFrame:
     stated = _stated_build_options(request, options)
     content = read_input(request.path, options)
     study = content.study
-    if content.copy_numbers:
-        return _load_copy_numbers(session, request, content.copy_numbers, content.clinical)
     if study is None:
-        return _load_clinical(session, request, content.clinical)
+        require(
+            _stored(session, request),
+            f"No study is called {request.study!r}, and these files only add to one. Load the "
+            "study first. If they hold mutations, name their columns with --column.",
+        )
+        return _write(session, request, lambda tx: _add_to_study(tx, request, content))
 
     study.id, study.cancer_type = request.study, request.cancer_type or study.cancer_type
     if content.is_built:
@@ -87,19 +92,21 @@ def load(session: Session, request: LoadRequest) -> pd.DataFrame:
         )
     else:
         study.options = DEFAULTS | stated
-    if request.append and not (study.cancer_type or request.dry_run):
-        stored = session.read(stored_studies).get(study.id)
-        study.cancer_type = stored.cancer_type if stored else None  # which calls are from blood
+    if request.append:
+        stored = _stored(session, request)
+        require(stored, f"No study is called {study.id!r}, so there is none to append to.")
+        # It says which calls are from blood.
+        study.cancer_type = study.cancer_type or (stored.cancer_type if stored else None)
     build(study)
     put_in_order(study)
-    if request.dry_run:
-        return _summary(study, "checked, not stored")
+    if request.dry_run and (request.replace or not _stored(session, request)):
+        return summary_of(study, NOT_STORED)
     study.digest = study_digest(map(patient_digest, study.patients), study.panels)
     if request.append:
-        outcome = session.write(lambda tx: storing.append(tx, study, options.symbols))
-    else:
-        outcome = session.write(lambda tx: storing.store(tx, study, request.replace))
-    return _summary(study, outcome)
+        return _write(
+            session, request, lambda tx: (study, storing.append(tx, study, options.symbols))
+        )
+    return _write(session, request, lambda tx: (study, storing.store(tx, study, request.replace)))
 
 
 def _reading_options(request: LoadRequest) -> LoadOptions:
@@ -109,6 +116,7 @@ def _reading_options(request: LoadRequest) -> LoadOptions:
         drivers=driver_list(request.drivers, symbols),
         keep_names=request.keep_names,
         format=request.format,
+        columns=request.columns,
         clinical=request.clinical,
         endpoints=request.endpoints,
         ccf=request.ccf,
@@ -147,69 +155,41 @@ def _stated_build_options(
     return stated
 
 
-def _load_copy_numbers(
-    session: Session, request: LoadRequest, given: CopyNumbers, clinical: list[ClinicalTable]
-) -> pd.DataFrame:
+def _add_to_study(tx: Transaction, request: LoadRequest, content: Content) -> tuple[Study, str]:
     name, replace = request.study, request.replace
-    if request.dry_run:
-        study, _ = session.read(lambda tx: with_copy_numbers(tx, name, given, replace))
-        return _summary(study, "checked, not stored")
-
-    def add(tx: Transaction) -> tuple[Study, str]:
-        notes = storing.add_clinical(tx, name, clinical, replace)[0].notes if clinical else []
-        study, outcome = add_copy_numbers(tx, name, given, replace)
-        study.notes += notes
-        return study, outcome
-
-    return _summary(*session.write(add))
+    if not content.copy_numbers:
+        return storing.add_clinical(tx, name, content.clinical, replace)
+    notes = []
+    if content.clinical:
+        notes = storing.add_clinical(tx, name, content.clinical, replace)[0].notes
+    study, outcome = add_copy_numbers(tx, name, content.copy_numbers, replace)
+    study.notes += notes
+    return study, outcome
 
 
-def _load_clinical(
-    session: Session, request: LoadRequest, tables: list[ClinicalTable]
+class _Rehearsed(Exception):
+    """Rolls a dry run's transaction back."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+
+def _write(
+    session: Session, request: LoadRequest, work: Callable[[Transaction], tuple[Study, str]]
 ) -> pd.DataFrame:
-    name = request.study
-    if not request.dry_run:
-        added = session.write(lambda tx: storing.add_clinical(tx, name, tables, request.replace))
-        return _summary(*added)
-    people = {row.patient or row.sample for table in tables for row in table.rows}
-    study = Study([Patient(person, "presence") for person in people], id=name)
-    study.notes = [note for table in tables for note in table.notes]
-    return _summary(study, "clinical data only; checked, not stored")
+    """A dry run does the same work, so that it refuses what a real load would."""
+
+    def rehearse(tx: Transaction) -> tuple[Study, str]:
+        raise _Rehearsed(work(tx)[0])
+
+    try:
+        return summary_of(*session.write(rehearse if request.dry_run else work))
+    except _Rehearsed as rehearsed:
+        return summary_of(rehearsed.study, NOT_STORED)
 
 
-def _summary(study: Study, outcome: str) -> pd.DataFrame:
-    patients = study.patients
-    hits = [variant for patient in patients for variant in patient.variants]
-    variants = [variant for variant in hits if variant.variant != FROM_SEGMENTS]
-    drivers = [variant for variant in variants if variant.driver]
-    unplaced = sum(variant.clone is None for variant in drivers)
-    rows = [
-        ("patients", len(patients), f"study {study.id}: {outcome}"),
-        ("samples", sum(len(patient.samples) for patient in patients), ""),
-    ]
-    if variants:
-        rows += [
-            ("variants", len(variants), ""),
-            ("driver variants", len(drivers), "" if drivers else "name the drivers with --drivers"),
-            ("distinct drivers", len({variant.alteration for variant in drivers}), ""),
-            ("clones", sum(len(patient.clones) for patient in patients), ""),
-            ("candidate trees", sum(len(patient.trees) for patient in patients), ""),
-        ]
-    if events := len(hits) - len(variants):
-        rows.append(("doublings and arm events", events, "from the segments"))
-    if epochs := Counter(variant.epoch for variant in drivers if variant.epoch):
-        detail = ", ".join(f"{count:,} {epoch}" for epoch, count in epochs.most_common())
-        rows.append(("driver variants with an epoch", epochs.total(), detail))
-    if unplaced:
-        reason = "copy-number calls, fusions, and mutations without read counts, a CCF or a clone"
-        rows.append(("driver variants that cannot be ordered", unplaced, reason))
-    counts: Counter[str] = Counter()
-    details: dict[str, list[str]] = defaultdict(list)
-    for note in study.notes:
-        counts[note.topic] += note.count
-        if note.detail:
-            details[note.topic].append(note.detail)
-    rows += [
-        (topic, counts[topic], "; ".join(dict.fromkeys(details[topic]))) for topic in sorted(counts)
-    ]
-    return pd.DataFrame(rows, columns=["item", "count", "detail"])
+def _stored(session: Session, request: LoadRequest) -> StoredStudy | None:
+    """A dry run makes no database only to find it empty."""
+    if request.dry_run and not session.server.exists():
+        return None
+    return session.read(stored_studies).get(request.study)

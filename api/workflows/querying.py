@@ -3,6 +3,7 @@
 import sys
 import webbrowser
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import EvotrailError, require
 from evotrail.model.notes import log
+from evotrail.workflows.checking import outdating_runs
 from evotrail.workflows.database import LocalDatabase
 from evotrail.workflows.filters import driver_named
 from evotrail.workflows.session import Session
@@ -42,7 +44,8 @@ def query(
     require(0 <= max_rows <= 1e12, "--max-rows must be from 0 to 10^12.")
     if name:
         cypher, params = _named(session, name, params)
-    return run_query(session.graph, str(cypher), params, write, timeout, max_rows)
+    around_write = partial(outdating_runs, notes=session.notes)
+    return run_query(session.graph, str(cypher), params, write, timeout, max_rows, around_write)
 
 
 def _named(session: Session, name: str, params: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
@@ -73,7 +76,7 @@ def shell(session: Session, write: bool, show: Callable[[pd.DataFrame], None]) -
     history = session.server.local.folder.parent / "shell-history"
     for statement in typed_statements(lambda: session.read(vocabulary), history):
         try:
-            show(run_query(session.graph, statement, {}, write, 0, MAX_ROWS))
+            show(query(session, statement, None, {}, write, 0, MAX_ROWS))
         except (EvotrailError, KeyboardInterrupt) as error:
             if not sys.stdin.isatty():
                 raise

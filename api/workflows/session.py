@@ -50,7 +50,24 @@ class Server:
             if self._graph is None:
                 with nullcontext() if self.remote else self.local.opening():
                     self._graph = self._open(notes)
+                    if not self.remote:
+                        self._check_after_lost_log(self._graph, notes)
             return self._graph
+
+    def exists(self) -> bool:
+        return bool(self.remote) or self.local.state_file.exists()
+
+    def _check_after_lost_log(self, graph: Graph, notes: Notes) -> None:
+        if lost := self.local.unreported_logs():
+            from evotrail.workflows.checking import check  # few commands ever need it
+
+            notes.warn(
+                f"Neo4j could not read the end of its log, and set it aside in {lost[-1]}. The "
+                "last changes may be lost, so see whether `studies` and `runs` list them."
+            )
+            if check(graph, notes)["whole"].all():
+                notes.warn("Every study that is listed is whole.")
+            self.local.mark_reported(lost)
 
     def close(self) -> None:
         with self._changing:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.history import FileHistory
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 _KEYWORDS = "MATCH OPTIONAL WHERE RETURN WITH UNWIND DISTINCT ORDER LIMIT EXISTS COUNT COLLECT"
@@ -28,6 +28,15 @@ def split_statements(text: str) -> tuple[list[str], str]:
     return statements, re.sub(r"(?m)^\s*//.*", "", text[end:]).strip()
 
 
+def _history_in(path: Path) -> History:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)  # queries name patients
+    except OSError:
+        return InMemoryHistory()  # a container's user may have no home
+    return FileHistory(path)
+
+
 def typed_statements(words: Callable[[], list[str]], history: Path) -> Iterator[str]:
     """From the keyboard, or else from standard input."""
     if not sys.stdin.isatty():
@@ -44,15 +53,13 @@ def typed_statements(words: Callable[[], list[str]], history: Path) -> Iterator[
         else:
             buffer.newline()
 
-    history.parent.mkdir(parents=True, exist_ok=True)
-    history.touch(0o600)  # queries name patients
     vocabulary = sorted({*words(), *_KEYWORDS.split()})
     session: PromptSession[str] = PromptSession(
         "cypher> ",
         prompt_continuation="      > ",
         multiline=True,
         key_bindings=keys,
-        history=FileHistory(history),
+        history=_history_in(history),
         completer=WordCompleter(vocabulary, ignore_case=True, pattern=re.compile(r"\w[\w-]*|\W")),
         complete_while_typing=False,
     )

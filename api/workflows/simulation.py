@@ -66,7 +66,7 @@ def write_files(files: Writers, folder: Path, replace: bool) -> pd.DataFrame:
     """All or none."""
     paths = [folder / name for name in files]
     with ExitStack() as stack:
-        drafts = [stack.enter_context(new_file(path, replace)) for path in paths]
+        drafts = [stack.enter_context(new_file(path, replace, public=True)) for path in paths]
         for draft, write in zip(drafts, files.values(), strict=True):
             write(draft)
     contents = ["truth" if name.startswith("true-") else "cohort" for name in files]

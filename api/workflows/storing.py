@@ -1,8 +1,11 @@
 """What a load does to the graph: add a study, replace it, append to it, or add clinical values."""
 
+import json
+
 from evotrail.cypher import studies
 from evotrail.cypher.cohorts import clinical_columns
 from evotrail.cypher.contents import read_roster
+from evotrail.cypher.integrity import is_whole
 from evotrail.cypher.people import read_shared
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
@@ -12,6 +15,7 @@ from evotrail.loaders.panels import describe_as_exome, is_exome_sized
 from evotrail.model.alterations import Alteration
 from evotrail.model.build_options import differing_options
 from evotrail.model.errors import Faults, InputError, require
+from evotrail.model.stored import StoredStudy
 from evotrail.model.study import (
     Clinical,
     ClinicalValue,
@@ -21,6 +25,7 @@ from evotrail.model.study import (
     put_in_order,
     study_digest,
 )
+from evotrail.workflows.checking import require_whole
 from evotrail.workflows.people import relink
 
 
@@ -28,16 +33,21 @@ def store(tx: Transaction, study: Study, replace: bool) -> str:
     """Returns what happened."""
     stored = studies.stored_studies(tx).get(study.id)
     old_columns = clinical_columns(tx, [study.id]) if stored and replace else []
-    if stored and (stored.hash, stored.cancer_type) == (study.digest, study.cancer_type):
+    is_same = stored and (stored.hash, stored.cancer_type) == (study.digest, study.cancer_type)
+    if is_same and not replace:
+        require_whole(tx, study.id)
+    if is_same and (not replace or is_whole(tx, study.id)):
         changed = _update_clinical(tx, study, study.patients, replace, None if replace else {})
         if replace:
             studies.describe_study(tx, study)
         outcome = "clinical values updated" if changed else "unchanged"
     else:
         if stored:
-            _require_replace(tx, study, replace)
+            _require_replace(stored, study, replace)
             for run in retire(tx, study.id):
                 study.note("runs now stale", run)
+        elif studies.has_strays(tx, study.id):
+            studies.retire_strays(tx, study.id)
         studies.store_study(tx, study)
         relink(tx, study.id)
         outcome = "replaced" if stored else "stored"
@@ -49,10 +59,6 @@ def store(tx: Transaction, study: Study, replace: bool) -> str:
 
 def append(tx: Transaction, study: Study, symbols: Symbols) -> str:
     """Returns what happened."""
-    require(
-        study.id in studies.stored_studies(tx),
-        f"No study is called {study.id!r}, so there is none to append to.",
-    )
     whole, digests = read_roster(tx, study.id)
     study.cancer_type = study.cancer_type or whole.cancer_type
     if "symbols" not in whole.options:
@@ -93,11 +99,6 @@ def retire(tx: Transaction, study: str) -> list[str]:
 def add_clinical(
     tx: Transaction, name: str, tables: list[ClinicalTable], replace: bool
 ) -> tuple[Study, str]:
-    require(
-        name in studies.stored_studies(tx),
-        f"{tables[0].file} reads as clinical data only, and no study is called {name!r}. Load the "
-        "study first, or name the file's format with --format.",
-    )
     study = read_roster(tx, name)[0]
     for patient in study.patients:
         patient.clinical = {}
@@ -118,9 +119,10 @@ def add_clinical(
     return study, "clinical values updated" if changed else "unchanged"
 
 
-def _require_replace(tx: Transaction, study: Study, replace: bool) -> None:
+def _require_replace(stored: StoredStudy, study: Study, replace: bool) -> None:
     if not replace:
-        differing = _differing_options(read_roster(tx, study.id)[0], study)
+        options = json.loads(stored.options)
+        differing = _differing_options(Study([], {}, "", stored.cancer_type, options), study)
         raise InputError(
             f"Study {study.id!r} is loaded with {differing or 'other content'}. Add --replace to "
             "replace it or --append to add patients, or choose another --study."

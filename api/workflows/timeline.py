@@ -8,7 +8,7 @@ from evotrail.analytics.genotypes import matrix_of
 from evotrail.analytics.timing.timeline import recurrent_alterations, timeline
 from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.alterations import SEGMENT_KINDS, Alteration
+from evotrail.model.alterations import DOUBLING_NAME, SEGMENT_KINDS, Alteration
 from evotrail.model.cohorts import Genotype, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import natural_order
@@ -66,7 +66,7 @@ class TimelineInput:
             self._notes.warn("No two recurrent alterations are ordered in these patients.")
         elif left_out := sorted({*names, *events}.difference(placed), key=natural_order):
             self._notes.inform(f"Left out, as nothing shows their time: {', '.join(left_out)}.")
-        if timed and placed:
+        if timed and DOUBLING_NAME in placed:
             self._notes.inform(
                 "With segments, a position is relative to the tumour's passengers: one that is "
                 "earlier than WGD comes before the doubling more often than they do."

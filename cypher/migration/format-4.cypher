@@ -1,3 +1,7 @@
+CALL () {
+  MATCH (:Study:Evotrail)-[:HAS_ASSAY]->(assay)
+  SET assay:EvotrailPart
+}
 // REVOLVER had only the published method, and signatures allowed for neither burden nor type.
 MATCH (r:Run:Evotrail)
 FOREACH (model IN [(r)-[:HAS_RISK_MODEL]->(model) | model] | SET model.stale = true)

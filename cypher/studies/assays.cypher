@@ -2,4 +2,4 @@
 MATCH (s:Study:Evotrail {id: $study})
 UNWIND $assays AS row
 MERGE (s)-[:HAS_ASSAY]->(assay:Assay {panels: row[0]})
-SET assay.patients = coalesce(assay.patients, 0) + row[1]
+SET assay:EvotrailPart, assay.patients = coalesce(assay.patients, 0) + row[1]

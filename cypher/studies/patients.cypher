@@ -15,13 +15,13 @@ CALL (s, alterations, panels) {
   FOREACH (panel IN [panel IN panels WHERE panel.name IN row.panels] |
     CREATE (p)-[:ASSAYED_WITH]->(panel))
   FOREACH (sample IN row.samples |
-    CREATE (p)-[:HAS_SAMPLE]->(n:Sample) SET n = sample[0]
+    CREATE (p)-[:HAS_SAMPLE]->(n:Sample:EvotrailPart) SET n = sample[0]
     FOREACH (segment IN sample[1] |
-      CREATE (n)-[:HAS_SEGMENT]->(:Segment {
+      CREATE (n)-[:HAS_SEGMENT]->(:Segment:EvotrailPart {
         chromosome: segment[0], start: segment[1], end: segment[2], copies: segment[3],
         major: segment[4], minor: segment[5], log_ratio: segment[6], subclonal: segment[7]})))
   FOREACH (tree IN row.trees |
-    CREATE (p)-[:HAS_TREE]->(:Tree {rank: tree[0], score: tree[1], weight: tree[2]}))
+    CREATE (p)-[:HAS_TREE]->(:Tree:EvotrailPart {rank: tree[0], score: tree[1], weight: tree[2]}))
   FOREACH (hit IN row.drivers | FOREACH (a IN [alterations[hit[0]]] |
     CREATE (p)-[e:HAS_ALTERATION]->(a) SET e = hit[1]))
   FOREACH (hit IN row.unplaced | FOREACH (a IN [alterations[hit[0]]] |
@@ -29,7 +29,7 @@ CALL (s, alterations, panels) {
   WITH p, row
   CALL (p, row, alterations) {
     UNWIND row.clones AS clone
-    CREATE (p)-[:HAS_CLONE]->(c:Clone)
+    CREATE (p)-[:HAS_CLONE]->(c:Clone:EvotrailPart)
     SET c = clone.properties
     FOREACH (hit IN clone.drivers | FOREACH (a IN [alterations[hit[0]]] |
       CREATE (c)-[e:CARRIES]->(a) SET e = hit[1]))

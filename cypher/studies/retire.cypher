@@ -4,14 +4,14 @@ SET g.purging = true
 WITH s
 CALL (s) {
   MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
-  REMOVE segment:Segment SET segment:EvotrailRetired
+  REMOVE segment:Segment:EvotrailPart SET segment:EvotrailRetired
 }
 CALL (s) {
   MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
-  REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
+  REMOVE part:Sample:Clone:Tree:EvotrailPart SET part:EvotrailRetired
 }
 CALL (s) {
   MATCH (s)-[:HAS_PATIENT|HAS_PANEL|HAS_ASSAY]->(part)
-  REMOVE part:Patient:Panel:Assay SET part:EvotrailRetired
+  REMOVE part:Patient:Panel:Assay:EvotrailPart SET part:EvotrailRetired
 }
 REMOVE s:Study:Evotrail SET s:EvotrailRetired

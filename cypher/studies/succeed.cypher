@@ -23,10 +23,10 @@ CALL (old, new) {
 }
 CALL (old) {
   MATCH (old)-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
-  REMOVE segment:Segment SET segment:EvotrailRetired
+  REMOVE segment:Segment:EvotrailPart SET segment:EvotrailRetired
 }
 CALL (old) {
   MATCH (old)-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
-  REMOVE part:Sample:Clone:Tree SET part:EvotrailRetired
+  REMOVE part:Sample:Clone:Tree:EvotrailPart SET part:EvotrailRetired
 }
 REMOVE old:Patient SET old:EvotrailRetired

@@ -50,6 +50,7 @@ def attach_clinical(study: Study, tables: list[ClinicalTable]) -> dict[str, set[
     faults = Faults()
     from_samples: dict[str, list[Clinical]] = defaultdict(list)
     for table in tables:
+        _use_ids_that_match(study, table)
         rows_of = defaultdict(list)
         for patient, sample, row in _matches(study, table):
             columns[patient.id].update(table.columns)
@@ -69,6 +70,23 @@ def attach_clinical(study: Study, tables: list[ClinicalTable]) -> dict[str, set[
     if tables:
         _report_endpoints(study)
     return columns
+
+
+def _use_ids_that_match(study: Study, table: ClinicalTable) -> None:
+    """If its ids match nobody, another column's may. Bare numbers could by chance."""
+    ours = [name for p in study.patients for name in (p.id, *(s.id for s in p.samples))]
+    if matching(ours, (name for row in table.rows for name in (row.patient, row.sample))):
+        return
+    matched = {
+        heading: len(matching(ours, (cell for cell in cells if not cell.isdecimal())))
+        for heading, cells in table.other_ids.items()
+    }
+    if heading := max(filter(matched.get, matched), key=matched.__getitem__, default=None):
+        ids = dict(zip(table.lines, table.other_ids[heading], strict=True))
+        table.rows = [row._replace(patient=ids[row.line], sample="") for row in table.rows]
+        study.note(
+            "columns taken as the id, as their values match", f"{table.file.name}: {heading}"
+        )
 
 
 def _matches(study: Study, table: ClinicalTable) -> list[tuple[Patient, Sample | None, Row]]:

@@ -29,6 +29,12 @@ _YES_NO = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(
 )
 _CODED = re.compile(r"([01])(?::(.*))?")
 
+_LOOKS_LIKE_A_TIME = re.compile(
+    r"(?:(?P<name>os|pfs|dfs|rfs|efs|dss|pfi|dfi)|(?:overall_|total_)?(?:survival|follow_?up|fu))"
+    r"_(?:time|days|weeks|months|years)\w*|time|futime"
+)
+_GDC_TABLES = ("demographic_", "diagnoses_")
+
 Columns = dict[str, list[Any]]
 
 
@@ -50,9 +56,27 @@ def add_endpoints(
         if endpoint.time in columns and endpoint.status in columns:
             endpoints[endpoint.name] = endpoint
             found.add(text)
+    _note_unused(columns, endpoints, notes)
     for endpoint in endpoints.values():
         _add(columns, endpoint, notes)
     return found
+
+
+def _note_unused(
+    columns: Columns, endpoints: dict[str, _Endpoint], notes: list[SummaryRow]
+) -> None:
+    """Says what to type for the columns that look like an endpoint."""
+    timed = {name: endpoint for name, endpoint in endpoints.items() if endpoint.time}
+    used = {column for endpoint in timed.values() for column in (endpoint.time, endpoint.status)}
+    for column in columns:
+        found = _LOOKS_LIKE_A_TIME.fullmatch(column)
+        name = (found["name"] or "os") if found else ""
+        if found and column not in used and name not in timed:
+            statuses = (f"{name}_event", f"{name}_status", name, "event", "status", "vital_status")
+            status = next((each for each in statuses if each in columns), "STATUS_COLUMN")
+            unit = next((unit for unit in MONTHS_IN if unit in column), "days (or months)")
+            detail = f"{column}: add --endpoint {name.upper()}={column},{status},{unit}"
+            notes.append(SummaryRow("survival columns not used", detail))
 
 
 def _parse(text: str, name_of: Callable[[str], str]) -> _Endpoint:
@@ -80,15 +104,30 @@ def _recognised(columns: Columns, notes: list[SummaryRow]) -> list[_Endpoint]:
                 times[time[1]] = column, time[2]
         elif status := re.fullmatch(r"(.+)_(status|event)", short):
             statuses[status[1]] = column
-    vital = next((c for c in ("vital_status", "vitalstatus", "status") if c in columns), None)
+    # TCGA's Clinical Data Resource counts days, in `OS.time` beside `OS`.
+    for name in ("os", "dss", "dfi", "pfi") if {"pfi", "pfi_time"} <= columns.keys() else ():
+        if {name, f"{name}_time"} <= columns.keys() and name not in times:
+            times[name], statuses[name] = (f"{name}_time", "days"), name
+
+    def named(*names: str) -> str | None:
+        spellings = (table + name for name in names for table in ("", *_GDC_TABLES))
+        return next((column for column in spellings if column in columns), None)
+
+    vital = named("vital_status", "vitalstatus", "status")
     if vital and "os" not in statuses and (vital != "status" or "times" in columns):
         statuses["os"] = vital
 
     if "os" in statuses and "os" not in times:
-        if followed := columns.get("days_to_last_followup", columns.get("days_to_last_follow_up")):
+        if last_seen := named("days_to_last_followup", "days_to_last_follow_up"):
             # Where the day of death has its own column, the last follow-up comes before it.
-            died = columns.get("days_to_death", followed)
+            followed, died = columns[last_seen], columns[named("days_to_death") or last_seen]
             dead = [_meaning(str(s).lower(), "os") or s == 1 for s in columns[statuses["os"]]]
+            alive = (_meaning(str(s).lower(), "os") is False for s in columns[statuses["os"]])
+            dated = sum(a and day is not None for a, day in zip(alive, died, strict=True))
+            if dated and died is not followed:
+                notes.append(
+                    SummaryRow("patients alive with a day of death; taken as alive", "", dated)
+                )
             columns["os_days"] = [
                 d if e else f for e, d, f in zip(dead, died, followed, strict=True)
             ]

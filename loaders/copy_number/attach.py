@@ -101,7 +101,26 @@ def _by_sample(
             f"the study has {ours!r}."
         )
     for key in sorted(matched):
-        yield samples[key], matched[key]
+        yield samples[key], _best_named(study, finder, matched[key], samples[key], what)
+
+
+def _best_named(
+    study: Study, finder: SampleFinder, entries: list[Entry], sample: Sample, what: str
+) -> list[Entry]:
+    """The sample's very name outranks a likeness. Two likenesses in a table are two samples."""
+    exact = [e for e in entries if finder.has_exactly(e.sample or name_in_file(e.file))]
+    for entry in entries:
+        if not exact:
+            study.note(f"{what} matched by part of their name", f"{_label(entry)} to {sample.id}")
+        elif not any(entry is other for other in exact):
+            study.note(f"{what} left out: no such sample in the study", _label(entry))
+    names = sorted({entry.sample for entry in entries if entry.file == entries[0].file})
+    if not exact and len(names) > 1:
+        raise InputError(
+            f"{entries[0].file}: {names[0]} and {names[1]} could both be the study's sample "
+            f"{sample.id}. Give the right one that name."
+        )
+    return exact or entries
 
 
 def _only_sample(patient: Patient) -> Sample:

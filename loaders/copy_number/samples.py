@@ -10,6 +10,7 @@ from evotrail.model.study import Patient, Sample, Study
 Found = tuple[Patient, Sample | None]
 
 _TCGA_SAMPLE = re.compile(r"(tcga-\w\w-\w{4}-(\d\d))[a-z]?(-.*)?")
+_NORMAL_WORD = re.compile(r"(n|normal|gl|germline|blood)\d?")
 _SEPARATORS = re.compile(r"[-_. ]")
 _CALLERS_WORDS = re.compile(
     r"([-_. ](segments?|segs?|segtab|subclones|copynumber|cncf|hisens|facets|ascat|battenberg|"
@@ -46,9 +47,16 @@ class SampleFinder:
                     self._by_key[key].append((patient, sample))
                 for start in shortenings(_key(sample.id)):
                     self._by_start[start].append((patient, sample))
+        # A longer name that holds only the patient's id may be that of another of its samples.
+        self._in_longer_names = set(self._by_key)
         for patient in study.patients:
             samples: list[Found] = [(patient, sample) for sample in patient.samples]
             self._by_key.setdefault(_key(patient.id), samples or [(patient, None)])
+            if not samples:
+                self._in_longer_names.add(_key(patient.id))
+
+    def has_exactly(self, name: str) -> bool:
+        return _key(name) in self._by_key
 
     def by_name(self, name: str) -> list[Found]:
         """The equal one, or what extends it, or the longest that it holds as whole words."""
@@ -58,13 +66,17 @@ class SampleFinder:
         if key in self._by_start:
             return self._by_start[key]
         words = key.split("-")
+        if _NORMAL_WORD.fullmatch(words[-1]):
+            return []
         for size in range(len(words) - 1, 0, -1):
             parts = (
                 "-".join(words[first : first + size]) for first in range(len(words) - size + 1)
             )
             # A bare number in the middle of a name is seldom a sample.
             held = [
-                p for p in parts if p in self._by_key and (key.startswith(p) or not p.isdigit())
+                p
+                for p in parts
+                if p in self._in_longer_names and (key.startswith(p) or not p.isdigit())
             ]
             if held:
                 return [found for part in dict.fromkeys(held) for found in self._by_key[part]]

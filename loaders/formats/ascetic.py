@@ -5,13 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from evotrail.loaders.columns import key_of
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.file_kinds import FileKind, Head
 from evotrail.loaders.files import Files
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.plugins import Format
-from evotrail.loaders.table import TableFile, collect, from_header, key_of, read_table
+from evotrail.loaders.table import TableFile, collect, from_header, read_table
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.genome import USUAL_COPIES
@@ -28,14 +29,28 @@ _VALUE = re.compile(
     r"[01]([.,]0*)?|(?P<part>[01]?[.,]\d+|\d[.,]?\d*e[-+]\d+)|(?P<large>[\d.,]+%?)", re.I
 )
 
+_SYMBOLS = Symbols()
 _Values = Literal["ccf", "binary"]
 Matrix = dict[str, dict[str, float]]  # by patient, then by gene, for the genes that have a value
+
+
+def _id_column(header: list[str], body: list[list[str]]) -> int | None:
+    """The first, unless that is a gene's. Then the last, if it holds text; or else none."""
+    if not (header and _SYMBOLS.knows(header[0].strip())) or any(
+        len(row) > len(header) for row in body
+    ):
+        return 0
+    last = (row[-1].strip() for row in body if len(row) == len(header))
+    return (
+        len(header) - 1 if any(not (_VALUE.fullmatch(c) or is_missing(c)) for c in last) else None
+    )
 
 
 def _values_in(rows: list[list[str]], file_name: str) -> _Values | None:
     """From a file's first rows: None unless it is a matrix of patients by genes."""
     header, *body = from_header(rows) or [[]]
-    cells = [cell.strip() for row in body for cell in row[1:]]
+    ids = _id_column(header, body)
+    cells = [cell.strip() for row in body for place, cell in enumerate(row) if place != ids]
     values = [_VALUE.fullmatch(cell) for cell in cells if not is_missing(cell)]
     fractions = [v for v in values if v and (not v["large"] or "ccf" in file_name)]
     if not values or _VALUE.fullmatch(header[-1]) or len(fractions) < 0.9 * len(values):
@@ -110,11 +125,16 @@ def read_matrix(path: Path) -> Matrix:
     body = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
     if body and header[0] and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # R writes no heading over the row names
+    if ids := _id_column(header, [cells for _, cells in body]):
+        header, body = [header[ids], *header[:ids]], [(n, row[ids:] + row[:ids]) for n, row in body]
+    elif ids is None:
+        numbered = enumerate(body, 1)
+        header, body = ["", *header], [(line, [f"row-{n:05}", *row]) for n, (line, row) in numbered]
     genes = [gene for gene in header[1:] if gene]
     require(len(set(genes)) == len(genes), f"{path} has two columns for one gene.")
     positions = {name: position for position, name in enumerate(header) if position and name}
     table = collect(path, header, iter(body), {"\0id": 0, **positions})
-    known = Symbols().knows
+    known = _SYMBOLS.knows
     require(
         sum(map(known, table["\0id"])) <= max(1, sum(map(known, genes)))
         and key_of(header[0]) not in ("gene", "genes", "symbol"),

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from evotrail.loaders.effects import protein_in
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
 from evotrail.model.clones import clones_of, gather_clones
@@ -13,6 +14,7 @@ from evotrail.model.names import natural_order
 from evotrail.model.study import Patient, Sample, Study, Variant
 
 GENE_COLUMN = {"gene": ["gene", "Hugo_Symbol", "gene_name", "Gene.refGene"]}
+_CHANGE = re.compile(r"[.-](ITD|TKD|PTD|[A-Z]([a-z]{2})?\d+[A-Za-z*_])")
 _SYMBOL = re.compile(r"(?!(?:chr|CHR)?(?:[XYM]|MT|\d+)$)[A-Z][A-Z0-9-]+(?:orf\d+|\.\d+)?")
 
 
@@ -34,7 +36,11 @@ def alteration_in(mutation: str, patient: str, options: LoadOptions) -> str:
     parts = [
         part for part in re.split(r"[:_|/ ]|\.(?=[pc]\.)", mutation) if part and part != patient
     ]
-    known = next((part for part in parts if options.symbols.knows(part)), None)
+    starts = (re.split(r"[.-](?=[A-Z])", part)[0] for part in parts)  # PTEN.R130Q, FLT3-ITD
+    changes = (
+        start for start, part in zip(starts, parts, strict=True) if _CHANGE.match(part, len(start))
+    )
+    known = next((part for part in (*parts, *changes) if options.symbols.knows(part)), None)
     if known:
         return known
     named_first = parts and _SYMBOL.fullmatch(parts[0]) and not is_missing(parts[0])
@@ -67,6 +73,7 @@ def clustered_patient(
                 clone=None if is_missing(first.cluster) or first.cluster == "-1" else first.cluster,
                 ccf=tuple(fraction(row.ccf, "the CCF") for row in ordered),
             )
+            variant.protein = protein_in(mutation, variant.alteration)
             if any(row.alt for row in measured):
                 variant.alt_reads = tuple(count(row.alt, "a read count") or 0 for row in ordered)
                 variant.ref_reads = tuple(count(row.ref, "a read count") or 0 for row in ordered)

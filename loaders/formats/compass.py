@@ -8,6 +8,7 @@ import msgspec
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
+from evotrail.loaders.formats.clusters import alteration_in
 from evotrail.loaders.formats.given_trees import parents_of, set_trees
 from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.options import LoadOptions
@@ -52,7 +53,7 @@ def read(files: Files, options: LoadOptions) -> Study:
                 if path.suffix == ".gv"
                 else msgspec.json.decode(text, type=_Tree).nodes
             )
-            study.patients.append(_patient(name, nodes))
+            study.patients.append(_patient(name, nodes, study, options))
         except (ValueError, msgspec.DecodeError) as error:
             faults.add(str(error), path, patient=name)
     faults.refuse_if_any()
@@ -60,31 +61,40 @@ def read(files: Files, options: LoadOptions) -> Study:
     return study
 
 
-def _patient(name: str, nodes: list[_Node]) -> Patient:
+def _patient(name: str, nodes: list[_Node], study: Study, options: LoadOptions) -> Patient:
     parents = parents_of((None if node.parent == "-" else node.parent, node.name) for node in nodes)
     if len(parents) != len(nodes) or not nodes:
         raise ValueError("each node must be listed once, with a parent that is listed")
-    patient = Patient(name, "tree", variants=[v for node in nodes for v in _variants(node)])
-    # The root stands for normal cells, unless it holds an event in a gene's coding part.
-    coding = {variant.clone for variant in patient.variants if not variant.effect}
-    normal = {node for node, parent in parents.items() if parent is None} - coding
+    # The root stands for the normal cells, so what it holds is germline.
+    normal = {node for node, parent in parents.items() if parent is None}
+    patient = Patient(name, "tree")
+    for variant in (variant for node in nodes for variant in _variants(node, options)):
+        if variant.clone in normal:
+            study.leave_out(
+                "germline, as COMPASS puts it at the root", f"{name}: {variant.variant}"
+            )
+        else:
+            patient.variants.append(variant)
     tumour = {
         n: None if parent in normal else parent for n, parent in parents.items() if n not in normal
     }
     if tumour:
         set_trees(patient, [(tumour, 1.0)])
-    else:
-        for variant in patient.variants:
-            variant.clone = None
     return patient
 
 
-def _variants(node: _Node) -> Iterator[Variant]:
+def _variants(node: _Node, options: LoadOptions) -> Iterator[Variant]:
     for text in node.SNV:
         gene, _, change = text.partition(" ")
         silent = re.search("intron|intergenic|synonymous|utr|silent|=", change, re.IGNORECASE)
         protein = change if change.startswith("p.") else ""
-        yield Variant(gene, text, clone=node.name, effect=change if silent else "", protein=protein)
+        yield Variant(
+            alteration_in(gene, "", options),
+            text,
+            clone=node.name,
+            effect=change if silent else "",
+            protein=protein,
+        )
     for text in [*node.CNV, *node.CNA, *(f"CNLOH {region}" for region in node.CNLOH)]:
         found = _CHANGE.fullmatch(text)
         if found is None:

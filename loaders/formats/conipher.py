@@ -17,16 +17,18 @@ from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import read_table
 from evotrail.loaders.text import numbered_lines
-from evotrail.model.errors import Faults
+from evotrail.model.errors import Faults, require
 from evotrail.model.study import Study
 
 REQUIRED = {
-    "mutation": ["mutation_id"],
     "sample": ["SAMPLE"],
     "cluster": ["treeCLUSTER"],
     "ccf": ["CCF_PHYLO"],
 }
 _OPTIONAL = GENE_COLUMN | {"alt": ["VAR_COUNT"], "ref": ["REF_COUNT"]}
+
+_IDS = {"mutation": ["mutation_id"], "patient": ["CASE_ID"]}
+_LOCUS = {"chromosome": ["CHR"], "start": ["POS"], "reference": ["REF"], "allele": ["ALT"]}
 
 TABLE = FileKind("conipher", columns=[REQUIRED], outranks=("maf",))
 
@@ -36,11 +38,19 @@ def read(files: Files, options: LoadOptions) -> Study:
     paths = files.all(TABLE)
     patients = []
     for path in paths:
-        table = read_table(path, REQUIRED, _OPTIONAL | {"patient": ["CASE_ID"]})
+        table = read_table(path, REQUIRED, _OPTIONAL | _IDS | _LOCUS)
+        if "mutation" not in table:
+            require(
+                "start" in table, f"{path} has no column named mutation_id, and none named POS."
+            )
+            table.columns["mutation"] = [
+                f"{chromosome}:{start}:{reference}>{allele}"
+                for _, chromosome, start, reference, allele in table.rows(*_LOCUS)
+            ]
         if len(set(table["patient"])) > 1:
             faults.add("CASE_ID names several patients, but the trees beside it are one's", path)
         name = next(iter(table["patient"]), "") or patient_named_by(path)
-        rows = (Measurement(*row) for row in table.rows(*REQUIRED, *_OPTIONAL))
+        rows = (Measurement(*row) for row in table.rows("mutation", *REQUIRED, *_OPTIONAL))
         patients.append(clustered_patient(name, rows, path, options, faults))
     study = clustered_study(patients, files.root, faults, infer_trunk=False)
     for path, patient in zip(paths, patients, strict=True):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
+from evotrail.loaders.effects import protein_in
 from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.files import Files, patient_named_by
 from evotrail.loaders.formats.clusters import alteration_in
@@ -41,6 +42,8 @@ def read(files: Files, options: LoadOptions) -> Study:
                 Variant(alteration_in(label, name, options), label, clone=node)
                 for node, label in labels.items()
             ]
+            for variant in variants:
+                variant.protein = protein_in(variant.variant, variant.alteration)
             study.patients.append(Patient(name, "tree", variants=variants))
             set_trees(study.patients[-1], [(tree, 1.0) for tree in trees])
         except ValueError as error:

@@ -1,21 +1,23 @@
-"""A cBioPortal study, or a plain MAF with its tables."""
+"""A cBioPortal study, or MAFs or VCFs with their tables."""
 
 from collections import defaultdict
 
 from evotrail.loaders.clinical.attachment import ClinicalAttachment
 from evotrail.loaders.drivers import report_names
-from evotrail.loaders.files import Files
+from evotrail.loaders.files import Files, samples_named_by
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.panels import GenePanels
 from evotrail.loaders.plugins import AddsTo, Format
 from evotrail.loaders.portal import events, kinds
-from evotrail.loaders.portal.assays import Assays
+from evotrail.loaders.portal.assays import Assays, panels_named
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.ccfs import CcfAttachment
-from evotrail.loaders.portal.layout import find_layout
+from evotrail.loaders.portal.layout import Layout, find_layout
 from evotrail.loaders.portal.maf import read_maf
 from evotrail.loaders.portal.patients import add_variants, use_clinical
-from evotrail.loaders.portal.people import owners_of
+from evotrail.loaders.portal.people import owners_of, shorter_barcodes
+from evotrail.loaders.portal.vcf import read_vcf
+from evotrail.model.errors import require
 from evotrail.model.names import natural_order
 from evotrail.model.study import Patient, Sample, Study
 
@@ -25,30 +27,32 @@ def read(files: Files, options: LoadOptions) -> Study:
     layout = find_layout(files)
     study = Study([], cancer_type=layout.cancer_type)
 
-    calls: list[Call] = []
-    sequenced: dict[str, Sample] = {}
-    for path in layout.tables[kinds.MAF]:
-        found, samples = read_maf(path, study, options)
-        calls += found
-        sequenced |= samples
+    calls, sequenced = _read_mutations(layout, study, options)
     study.note("mutation rows", count=len(calls) + sum(study.left_out.values()))
     calls = files.attached(CcfAttachment).with_ccfs(calls, study)
-    copy_numbers = events.CopyNumbers([], set(), {})
-    if layout.tables[kinds.CNA]:
-        copy_numbers = events.read_copy_numbers(layout.tables[kinds.CNA][0])
-    elif layout.tables[kinds.LONG_CNA]:
-        copy_numbers = events.read_long_copy_numbers(layout.tables[kinds.LONG_CNA][0])
+    copy_numbers = events.joined(
+        [
+            *map(events.read_copy_numbers, layout.tables[kinds.CNA]),
+            *map(events.read_long_copy_numbers, layout.tables[kinds.LONG_CNA]),
+        ]
+    )
     calls += copy_numbers.calls
-    for path in layout.tables[kinds.SV] or layout.tables[kinds.FUSION_TABLE]:
+    for path in layout.tables[kinds.SV] + layout.tables[kinds.FUSION_TABLE]:
         calls += events.read_fusions(path, study)
 
+    listed = {row.sample for table in clinical.tables for row in table.rows}
+    listed = listed.union(copy_numbers.unknown, *layout.profiled.values(), *layout.panels.values())
+    if short := shorter_barcodes(sequenced, listed):
+        calls = [call._replace(sample=short.get(call.sample, call.sample)) for call in calls]
+        for name, renamed in sequenced.items():
+            renamed.id = short.get(name, name)
+        sequenced = {renamed.id: renamed for _, renamed in sorted(sequenced.items())}
     for table in clinical.tables:  # a sample name that patients share was qualified
         for number, row in enumerate(table.rows):
             qualified = f"{row.patient}_{row.sample}"
             if qualified in sequenced:
                 table.rows[number] = row._replace(sample=qualified)
-    rows = [row for table in clinical.tables for row in table.rows]
-    named = {r.sample: str(r.values["gene_panel"]) for r in rows if "gene_panel" in r.values}
+    named = panels_named(clinical.tables, sequenced.keys() | listed)
     panels = GenePanels(options, files.all(kinds.GENE_PANEL))
     assays = Assays(layout, panels, options, calls, set(sequenced), copy_numbers, named)
     stated = {call.sample: call.patient for call in calls if call.patient}
@@ -68,12 +72,38 @@ def read(files: Files, options: LoadOptions) -> Study:
     return study
 
 
+def _read_mutations(
+    layout: Layout, study: Study, options: LoadOptions
+) -> tuple[list[Call], dict[str, Sample]]:
+    calls: list[Call] = []
+    sequenced: dict[str, Sample] = {}
+    names = samples_named_by(layout.tables[kinds.MAF] + layout.tables[kinds.VCF])
+    for path, name in names.items():
+        read_file = read_vcf if path in layout.tables[kinds.VCF] else read_maf
+        found, samples = read_file(path, name, study, options)
+        for sample in sorted(samples.keys() & sequenced.keys()):
+            study.note("samples that are in several files, and were joined", sample)
+        calls += found
+        sequenced |= samples
+    if layout.tables[kinds.VCF]:
+        require(sequenced, "No VCF names its genes. Annotate them with VEP or SnpEff first.")
+    if len(study.builds) > 1:
+        study.note("genome builds, which are mixed", " and ".join(sorted(study.builds)), 2)
+    return calls, sequenced
+
+
+def _name_in_summary(files: Files) -> str | None:
+    if kinds.META in files.kinds:
+        return None
+    return "vcf" if kinds.VCF in files.kinds and kinds.MAF not in files.kinds else "maf"
+
+
 FORMAT = Format(
-    names=("cbioportal", "maf"),
+    names=("cbioportal", "maf", "vcf"),
     read=read,
-    shown_by=(kinds.MAF,),
+    shown_by=(kinds.MAF, kinds.VCF),
     other_kinds=kinds.BESIDE_A_MAF,
     takes=tuple(AddsTo),
     after_attaching={AddsTo.PEOPLE: use_clinical},
-    name_in_summary=lambda files: None if kinds.META in files.kinds else "maf",
+    name_in_summary=_name_in_summary,
 )

@@ -1,13 +1,26 @@
 """What each sample of a portal study was tested for."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
+from evotrail.loaders.clinical.attach import shortenings
+from evotrail.loaders.clinical.attachment import ClinicalAttachment
+from evotrail.loaders.clinical.tables import ClinicalTable
+from evotrail.loaders.files import Files
 from evotrail.loaders.genes import COPY_NUMBER_KINDS, alteration_name, kind_by_suffix
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.panels import EXOME, UNNAMED, GenePanels, is_exome, panel_less
+from evotrail.loaders.panels import (
+    EXOME,
+    UNNAMED,
+    GenePanels,
+    cover_stray_calls,
+    genome_wide_assay,
+    panel_less,
+)
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.events import CopyNumbers
-from evotrail.loaders.portal.layout import COPY_NUMBER, FUSIONS, MUTATIONS, Layout
+from evotrail.loaders.portal.kinds import GENE_PANEL
+from evotrail.loaders.portal.layout import COPY_NUMBER, FUSIONS, MUTATIONS, Layout, find_layout
 from evotrail.model.alterations import Alteration, Kind
 from evotrail.model.study import Study
 
@@ -17,6 +30,33 @@ _KINDS = {
     FUSIONS: {Kind.FUSION},
 }
 _ASSAY_OF_KIND = {kind: assay for assay, kinds in _KINDS.items() for kind in kinds}
+_PANEL_COLUMNS = "gene_panel seq_assay_id gene_panel_id panel panel_id sequencing_panel".split()
+
+
+def panels_named(tables: list[ClinicalTable], samples: Collection[str]) -> dict[str, str]:
+    """Each sample's panel, by its own row of a clinical table or else by its patient's."""
+    stated = {}
+    for row in (row for table in tables for row in table.rows):
+        if column := next((name for name in _PANEL_COLUMNS if name in row.values), None):
+            stated[row.sample or row.patient] = str(row.values[column])
+    owner = {row.sample: row.patient for table in tables for row in table.rows}
+    by_start = {name.casefold(): panel for name, panel in stated.items()}
+    found = {}
+    for sample in samples if stated else ():
+        names = [sample.casefold(), owner.get(sample, "").casefold(), *shortenings(sample)]
+        if panel := next((by_start[name] for name in names if name in by_start), None):
+            found[sample] = panel
+    return found
+
+
+def unlisted_panels(files: Files) -> list[str]:
+    """The panels that a study names, without a list of their genes."""
+    layout, options = find_layout(files), LoadOptions()
+    tables = ClinicalAttachment(files, options).tables
+    named = panels_named(tables, [row.sample or row.patient for t in tables for row in t.rows])
+    by_sample = (named, layout.panel_for_all, *layout.panels.values())
+    panels = {name for each in by_sample for name in each.values() if not genome_wide_assay(name)}
+    return sorted(panels - GenePanels(options, files.all(GENE_PANEL)).genes.keys())
 
 
 class Assays:
@@ -42,7 +82,7 @@ class Assays:
             if name is None:
                 genome_wide = assay == COPY_NUMBER and len(copy_numbers.genes or ()) >= 10_000
                 return EXOME if genome_wide else unnamed
-            return EXOME if is_exome(name) else name
+            return genome_wide_assay(name) or name
 
         def listed(assay: str) -> set[str]:
             return layout.profiled.get(assay, set()) | layout.panels.get(assay, {}).keys()
@@ -50,10 +90,13 @@ class Assays:
         tested = {MUTATIONS: sequenced | listed(MUTATIONS), COPY_NUMBER: set(copy_numbers.unknown)}
         if copy_numbers.genes is None and tested[COPY_NUMBER]:
             tested[COPY_NUMBER] |= listed(COPY_NUMBER)
+        elif not tested[COPY_NUMBER] and any(kind_by_suffix(n) in COPY_NUMBER_KINDS for n in names):
+            tested[COPY_NUMBER] = set(tested[MUTATIONS])  # the calls are rows of the MAF
         fusions = {name for name in names if kind_by_suffix(name) is Kind.FUSION}
         fused = {sample for sample, name in self._calls if name in fusions}
         if fused:
-            tested[FUSIONS] = fused | (listed(FUSIONS) or tested[MUTATIONS])
+            is_stated = FUSIONS in layout.profiled or FUSIONS in layout.panels
+            tested[FUSIONS] = fused | (listed(FUSIONS) if is_stated else tested[MUTATIONS])
         self.of = {
             assay: {s: panel_of(assay, s) for s in samples} for assay, samples in tested.items()
         }
@@ -92,6 +135,7 @@ class Assays:
             patients.update(filter(None, sequenced_with))
             if not any(sequenced_with):
                 study.note("patients not known to be sequenced, so not wild type", patient.id)
+        cover_stray_calls(study)
         for panel, count in patients.items():
             self._panels.describe(study, panel, count)
         for assay in (COPY_NUMBER, FUSIONS):

@@ -14,4 +14,5 @@ class Call(NamedTuple):
     ccf: float | None = None
     patient: str = ""
     alleles: tuple[float | None, float | None] = (None, None)  # the major and the minor copies
+    is_called: bool = True  # False: its reads were only counted, as another sample has it
     line: int = 0

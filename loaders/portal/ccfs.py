@@ -3,7 +3,7 @@
 from evotrail.loaders.file_kinds import FileKind
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.plugins import AddsTo, Attachment
-from evotrail.loaders.portal import maf
+from evotrail.loaders.portal import maf, maf_columns
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.table import read_table
 from evotrail.loaders.values import fraction
@@ -11,7 +11,7 @@ from evotrail.model.errors import Faults, InputError
 from evotrail.model.genome import Locus
 from evotrail.model.study import Study
 
-_COLUMNS = {"sample": maf.SAMPLE, **maf.PLACE, "ccf": ["CCF"]}
+_COLUMNS = {"sample": ["Tumor_Sample_Barcode", "Sample_ID"], **maf_columns.PLACE, "ccf": ["CCF"]}
 CCF_TABLE = FileKind("ccf-table", columns=[_COLUMNS], outranks=("phyclone",))
 
 # A sample, and a locus without its alleles. A call with no locus goes by its id.
@@ -34,7 +34,7 @@ class CcfAttachment(Attachment):
         path = self.options.ccf or self.files.optional(CCF_TABLE)
         if path is None:
             return calls
-        table = read_table(path, _COLUMNS, {"patient": maf.OPTIONAL["patient"]})
+        table = read_table(path, _COLUMNS, {"patient": maf_columns.PATIENT})
         samples = {call.sample for call in calls}
         faults = Faults()
         ccfs: dict[_Key, float | None] = {}

@@ -4,9 +4,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from evotrail.loaders.columns import key_of
 from evotrail.loaders.genes import alteration_name
 from evotrail.loaders.portal.calls import Call
-from evotrail.loaders.table import TableFile, key_of, read_table
+from evotrail.loaders.table import TableFile, read_table
 from evotrail.loaders.values import is_missing, number
 from evotrail.model.alterations import Kind
 from evotrail.model.errors import Faults, InputError
@@ -14,6 +15,14 @@ from evotrail.model.study import Study
 
 _NOT_SAMPLES = ("hugosymbol", "entrezgeneid", "cytoband", "locusid", "")
 _LEVELS = (-2, -1.5, -1, 0, 1, 2)
+_WORDS = dict.fromkeys(("amp", "amplification"), 2) | dict.fromkeys(("neutral", "diploid"), 0)
+_WORDS |= dict.fromkeys(("homdel", "deepdel", "deepdeletion", "del", "deletion"), -2)
+_WORDS |= {"gain": 1} | dict.fromkeys(("loss", "hetloss", "shallowdel", "shallowdeletion"), -1)
+LONG_COLUMNS = {
+    "gene": ["Hugo_Symbol", "gene", "gene_symbol"],
+    "sample": ["Sample_Id", "Tumor_Sample_Barcode", "sample", "sample_name"],
+    "value": "Value Copy_Number_Alteration CNA CNV CN CNA_call CNV_status GISTIC".split(),
+}
 _HIGH_LEVELS = {-2: Kind.DELETION, -1.5: Kind.DELETION, 2: Kind.AMPLIFICATION}
 
 
@@ -21,6 +30,18 @@ class CopyNumbers(NamedTuple):
     calls: list[Call]
     genes: set[str] | None  # None: the file lists only what is altered
     unknown: dict[str, set[str]]  # for each sample, the genes with no value
+
+
+def joined(tables: list[CopyNumbers]) -> CopyNumbers:
+    """A gene that one table lacks is unknown in its samples."""
+    listed = [table.genes for table in tables if table.genes is not None]
+    genes = set().union(*listed) if listed and len(listed) == len(tables) else None
+    unknown = {
+        sample: lacking | ((genes or set()) - (table.genes or set()))
+        for table in tables
+        for sample, lacking in table.unknown.items()
+    }
+    return CopyNumbers([call for table in tables for call in table.calls], genes, unknown)
 
 
 def read_copy_numbers(path: Path) -> CopyNumbers:
@@ -56,23 +77,28 @@ def read_copy_numbers(path: Path) -> CopyNumbers:
 
 
 def read_long_copy_numbers(path: Path) -> CopyNumbers:
-    table = read_table(path, {"gene": ["Hugo_Symbol"], "sample": ["Sample_Id"], "value": ["Value"]})
+    table = read_table(path, LONG_COLUMNS)
     faults = Faults()
     calls = []
+    unknown: dict[str, set[str]] = {sample: set() for sample in table["sample"] if sample}
     for line, gene, sample, value in table.rows("gene", "sample", "value"):
         try:
-            level = _level(value) if gene else None
-            if level in _HIGH_LEVELS:
+            if gene and not sample:
+                raise ValueError("the sample is empty")
+            level = _level(value) if gene else 0
+            if level is None:
+                unknown[sample].add(gene)
+            elif level in _HIGH_LEVELS:
                 calls.append(Call(sample, alteration_name(gene, _HIGH_LEVELS[level]), line=line))
         except ValueError as error:
             faults.add(str(error), path, line, sample)
     faults.refuse_if_any()
-    return CopyNumbers(calls, None, {sample: set() for sample in table["sample"]})
+    return CopyNumbers(calls, None, unknown)
 
 
 @cache
 def _level(text: str) -> float | None:
-    value = number(text, "a copy-number call")
+    value = _WORDS[key_of(text)] if key_of(text) in _WORDS else number(text, "a copy-number call")
     if value is not None and value not in _LEVELS:
         raise ValueError(f"a copy-number call must be -2, -1.5, -1, 0, 1 or 2, not {text}")
     return value

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from evotrail.loaders.columns import key_of
 from evotrail.loaders.options import LoadOptions
-from evotrail.loaders.table import key_of
 from evotrail.model.study import Study
 
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from evotrail.loaders.effects import is_understood
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.portal.assays import Assays
 from evotrail.loaders.portal.calls import Call
-from evotrail.model.alterations import Alteration
+from evotrail.model.alterations import Alteration, Kind
 from evotrail.model.genome import USUAL_COPIES, usual_copies
 from evotrail.model.study import Patient, Source, Study, Variant
 
@@ -38,12 +39,21 @@ def add_variants(
                 kind = Alteration.parse(options.symbols.name(call.written)).kind
                 study.leave_out(f"the same {kind} again", f"row {call.line}")
         variant = _variant(patient, by_sample, assays, options)
+        if not any(call.is_called for call in by_sample.values()):
+            for call in by_sample.values():
+                study.leave_out("Mutation_Status is uncalled in every sample", f"row {call.line}")
+            continue
         if _was_only_looked_for(variant, by_sample):
             for call in by_sample.values():
                 study.leave_out("no read shows the substitution", f"row {call.line}")
             continue
         patient.variants.append(variant)
-        if not variant.driver and variant.alteration in options.drivers.alterations:
+        if (
+            not is_understood(variant.effect)
+            and Alteration.parse(variant.alteration).kind is Kind.MUTATION
+        ):
+            study.note("effects not understood; their mutations are no drivers", variant.effect)
+        elif not variant.driver and variant.alteration in options.drivers.alterations:
             study.note("mutations of listed genes that change no protein", variant.effect)
 
 

@@ -1,12 +1,23 @@
 """Which patient each sample belongs to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from evotrail.loaders.clinical.attach import matching, shortenings
 from evotrail.loaders.clinical.tables import ClinicalTable
 
 _REGISTERED = re.compile(r"(TCGA-\w\w-\w{4}|P-\d{7})-.+")  # TCGA's and MSK's sample barcodes
+
+
+def shorter_barcodes(sequenced: Iterable[str], listed: Collection[str]) -> dict[str, str]:
+    """A MAF names a TCGA sample by its aliquot, where the study's other files name the sample."""
+    return {
+        name: name[:length]
+        for name in sequenced
+        if name.startswith("TCGA-") and name not in listed
+        for length in (15, 16)
+        if name[:length] in listed
+    }
 
 
 def owners_of(

@@ -14,7 +14,7 @@ from evotrail.model.cohorts import Orders
 from evotrail.model.errors import InputError, plural, require
 from evotrail.model.names import suggestion
 from evotrail.model.notes import Notes
-from evotrail.model.runs import AsceticFacts, Run
+from evotrail.model.runs import AsceticFacts, Fit, Run
 from evotrail.model.settings import AsceticSettings, takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.workers import Workers
@@ -71,6 +71,12 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
         from evotrail.analytics.ascetic.whole import analyse
 
         return analyse(task, workers)
+
+    def people(self, task: "AsceticTask") -> list[Orders]:
+        return task.patients
+
+    def fits(self, result: "AsceticResult") -> list[Fit]:
+        return result.fits
 
     def facts(self, result: "AsceticResult") -> AsceticFacts:
         return result.facts

@@ -41,6 +41,7 @@ class _Job(NamedTuple):
     request: RunRequest
     run: Run
     task: Any
+    ids: dict[str, str]  # by the numbers that stand for them in the task
 
 
 def execute(session: Session, request: RunRequest, by: Unit | None = None) -> pd.DataFrame:
@@ -144,7 +145,10 @@ def _read(session: Session, request: RunRequest) -> _Job | None:
         if runs.is_stored(tx, run, request.replace):
             return None
         among = list(request.among or run.inputs)
-        return _Job(request, run, request.method.read(tx, run, request.settings, among))
+        task, ids = request.method.read(tx, run, request.settings, among), {}
+        for number, person in enumerate(request.method.people(task)):  # it may leave this machine
+            ids[str(number)], person.patient = person.patient, str(number)
+        return _Job(request, run, task, ids)
 
     return session.read(read)
 
@@ -157,4 +161,6 @@ def _store(tx: Transaction, job: _Job, result: Any) -> None:
         "A run that this one rests on changed during the analysis, so nothing was stored.",
     )
     if runs.begin_run(tx, job.run, request.replace, method.facts(result)):
+        for fit in method.fits(result):
+            fit.patient = job.ids[fit.patient]
         method.store(tx, job.run.name, result)

@@ -1,7 +1,7 @@
 """What a method must say of itself. `execute` does the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -88,6 +88,14 @@ class Method(RunKind, Generic[Settings, Task, Result]):
     @abstractmethod
     def read(self, tx: Transaction, run: Run, settings: Settings, among: list[str]) -> Task:
         """A person who is in several of the studies `among` counts in one of them."""
+
+    def people(self, task: Task) -> Sequence[Any]:
+        """Its records that hold a `patient`. They are numbered instead while it is fitted."""
+        return ()
+
+    def fits(self, result: Result) -> Sequence[Any]:
+        """Its records that hold those numbers, and get the ids back."""
+        return ()
 
     @abstractmethod
     def fit(self, task: Task, workers: Workers) -> Result:

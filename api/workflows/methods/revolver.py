@@ -12,7 +12,7 @@ from evotrail.model.choices import TreeScore
 from evotrail.model.errors import plural, require
 from evotrail.model.notes import Notes
 from evotrail.model.relations import Closure
-from evotrail.model.runs import RevolverFacts, Run
+from evotrail.model.runs import Fit, RevolverFacts, Run
 from evotrail.model.settings import RevolverSettings, takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.thresholds import SIGNIFICANT
@@ -54,6 +54,12 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
         from evotrail.analytics.revolver.whole import analyse
 
         return analyse(*task, workers)
+
+    def people(self, task: RevolverTask) -> list[Closure]:
+        return task.closures
+
+    def fits(self, result: "RevolverResult") -> list[Fit]:
+        return result.fits
 
     def facts(self, result: "RevolverResult") -> RevolverFacts:
         return result.facts

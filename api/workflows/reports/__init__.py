@@ -10,7 +10,7 @@ import pandas as pd
 from evotrail.cypher.lookup import find_patient
 from evotrail.cypher.runs import find_run
 from evotrail.cypher.transaction import Transaction
-from evotrail.loaders.writing import new_file
+from evotrail.loaders.writing import file_name_for, new_file
 from evotrail.model.errors import plural, require
 from evotrail.model.notes import Notes
 from evotrail.workflows.filters import Filters
@@ -47,7 +47,7 @@ def write_report(
         top is None or (all_studies and 1 <= top <= 5_000),
         "--top goes with --all, from 1 to 5,000.",
     )
-    name = "".join(c if c.isalnum() or c in "-_" else "-" for c in run or study or "all-studies")
+    name = "all-studies" if all_studies else file_name_for(str(run or study))
     path, notes = out or Path(f"{name}.html"), session.notes
     with new_file(path, replace or is_report(path)) as draft:
         subject = session.read(
@@ -80,6 +80,7 @@ def draw_figure(
     )
     study = None if is_of_selection else next(iter(filters.studies), None)
     require((kind == "patient") == bool(patient), "The figure `patient` and --patient go together.")
+    require(group != 0, "Group 0 holds the patients in no subgroup, and has no figure.")
     require((kind == "group") == bool(group), "The figure `group` and --group go together.")
     require((kind == "forest") == bool(pattern), "The figure `forest` and --pattern go together.")
     require(

@@ -86,7 +86,7 @@ class RevolverRun(RunSubject):
             ),
             Section(
                 "Each group's trajectories",
-                f"Up to {revolver.GROUP_EDGES} repeated edges of the {len(groups)} largest groups."
+                f"Up to {revolver.GROUP_EDGES} repeated edges of each of the largest groups."
                 " A label gives the group's patients, and the edge's stability in the cohort."
                 " Dashed edges are mostly transferred, and GL is the germline.",
                 groups,
