@@ -14,4 +14,4 @@ def run(bench: Bench) -> None:
     bench.job("`trajectory` TP53 > WGD", "trajectory", "TP53 > WGD", target=1)
     bench.clear()
     bench.db.load(bench.data / "msk-met-2021", "s")
-    bench.job("`timeline` MSK-MET lung", "timeline", where="oncotree_code = LUAD", target=15)
+    bench.job("`timeline` MSK-MET lung", "timeline", where="cancer_type = LUAD", target=15)

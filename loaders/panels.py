@@ -93,6 +93,9 @@ class GenePanels:
         words = re.split(r'[\s,;"]+', fields.get("gene_list") or " ".join(lines))
         name = name or fields.get("stable_id") or path.stem
         self.genes[name] = set(map(self._options.symbols.name, filter(None, words)))
+        # MLL4 has named two genes. Beside one of them, as on MSK's panels, it is the other.
+        if {"MLL4", "KMT2D"} <= self.genes[name]:
+            self.genes[name] = self.genes[name] - {"MLL4"} | {"KMT2B"}
         require(self.genes[name], f"{path} lists no gene.")
         return name
 

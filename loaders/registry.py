@@ -14,6 +14,7 @@ FORMAT_MODULES = [
     "evotrail.loaders.formats.compass",
     "evotrail.loaders.formats.scite",
     "evotrail.loaders.formats.genotypes",
+    "evotrail.loaders.formats.cell_matrix",
     "evotrail.loaders.formats.treemhn",
     "evotrail.loaders.formats.recap",
     "evotrail.loaders.formats.mastro",

@@ -51,7 +51,7 @@ def test_the_fdr_equals_the_obvious_one():
     rng = np.random.default_rng(0)
     counts = rng.poisson(rng.uniform(0.2, 6, 30), (100, 30))
     counts[0, :6] += [9, 8, 6, 4, 3, 2]
-    edges = [(0, later) for later in range(30)]
+    edges = [(0, later) for later in range(1, 31)]
     fits = [+Counter(dict(zip(edges, row.tolist(), strict=True))) for row in counts]
     scores = ((counts - counts.mean(axis=0)) / np.sqrt(counts.var(axis=0) + 1)).round(9)
     rate = {t: (scores >= t).sum() / 100 / (scores[0] >= t).sum() for t in scores[0] if t > 0}
@@ -169,3 +169,14 @@ def test_an_order_that_shows_in_well_sampled_tumours_is_not_prognostic():
         return supporters_against(cohort, supporters, others, "reverse", "os", Notes())["p"][0]
 
     assert np.mean([p_of(np.random.default_rng(seed)) < 0.05 for seed in range(400)]) <= 0.07
+
+
+def test_the_two_arms_of_a_chromosome_make_no_subgroups(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"P{patient} {event} R1:1 1 TRUE TRUE"
+        for patient in range(100)
+        for event in ("gain_3", "gain_5", "gain_7", "loss_8", "loss_9", "loss_10")
+        if rng.random() < 0.4
+    ]
+    assert not offline.revolver(offline.built(table(tmp_path, *rows)), permutations=0).subgroups

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 
+import cloudpickle
 import psutil
 import pytest
 from distributed import Client, LocalCluster
@@ -59,6 +60,21 @@ def test_results_equal_a_serial_run(graph, client, job):
     assert len(serial) and fresh(scheduler=client.scheduler.address).equals(serial)
     assert tasks_done() > before + 2
     assert fresh(jobs=2).equals(serial)
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_workers_get_no_patient_ids(graph, client, job, monkeypatch):
+    class Sent(Exception):
+        pass
+
+    def keep(_, work, items):
+        raise Sent(cloudpickle.dumps((work, items)))
+
+    monkeypatch.setattr(cluster.Cluster, "spread", keep)
+    with pytest.raises(Sent) as sent:
+        JOBS[job](graph, scheduler=client.scheduler.address)
+    patients = graph.query("MATCH (p:Patient) RETURN p.id")["p.id"]
+    assert not [name for name in patients if name.encode() in sent.value.args[0]]
 
 
 def test_a_killed_worker_changes_nothing(client):

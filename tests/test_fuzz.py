@@ -19,6 +19,7 @@ from evotrail.model.rules import check_study
 from evotrail.model.selection import parse_conditions
 from tests import test_formats
 from tests.helpers import read, table, write
+from tests.test_vcf import mutect2
 
 ROUNDS = 40
 SCRAPS = ["", "NA", "-1", "0", "1e999", "nan", "inf", "9" * 30, "é", "\0", "\n", "\t", '"', "GL"]
@@ -56,7 +57,20 @@ def damaged(text, rng):
     return "".join(pieces)
 
 
-TEXT_WRITERS = [revolver, maf, mastro, matrix]
+def mutations(folder):
+    write(folder, "s2.tsv", "Case Gene VAF DP", "P KRAS 0.4 200", "P TP53 0.1 300", "Q NF1 0.2 50")
+
+
+def clones(folder):
+    write(folder, "c.tsv", "patient clone parent events", "P 1 GL KRAS;-3p", "P 2 1 TP53")
+
+
+def cell_matrix(folder):
+    write(folder, "P.geneNames", "KRAS", "TP53")
+    write(folder, "P.csv", "1^1^1^1^3^0", "1^2^0^0^0^0")
+
+
+TEXT_WRITERS = [revolver, maf, mastro, matrix, mutations, clones, cell_matrix, mutect2]
 TEXT_WRITERS += [make for make in test_formats.WRITERS if not make.__name__.startswith("r_")]
 R_WRITERS = [make for make in test_formats.WRITERS if make not in TEXT_WRITERS]
 

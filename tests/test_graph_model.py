@@ -76,7 +76,7 @@ def stored(module_db, tmp_path_factory):
     properties = defaultdict(set)
     for name, keys in found.values:
         properties[name].update(keys)
-    del properties["Evotrail"]  # it only marks our nodes
+    del properties["Evotrail"], properties["EvotrailPart"]  # they only mark our nodes
     return properties
 
 

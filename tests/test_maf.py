@@ -306,4 +306,4 @@ def test_an_exome_loaded_in_parts_equals_the_whole(db, tmp_path):
     for number, part in enumerate(parts):
         found = db.load(maf(tmp_path, *part), "s", append=number > 0)
     assert snapshot(db) == whole
-    assert "an exome: every gene" in set(found["detail"])
+    assert "an exome: every gene, but not TERT's promoter" in set(found["detail"])

@@ -56,8 +56,8 @@ def dry_run(tmp_path):
 
 def test_one_line_adds_a_format(dry_run, tmp_path, monkeypatch):
     path = write(tmp_path, "x.tsv", "who what", "P KRAS", "Q TTN")
-    with pytest.raises(InputError, match="not recognised"):
-        dry_run(path)
+    with pytest.raises(InputError, match="--format must be"):
+        dry_run(path, format="toy")
     monkeypatch.setattr(registry, "FORMAT_MODULES", [*registry.FORMAT_MODULES, __name__])
     assert dry_run(path) == dry_run(path, format="toy")
     assert (dry_run(path)["patients"], dry_run(path)["driver variants"]) == (2, 1)

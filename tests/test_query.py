@@ -40,8 +40,11 @@ def test_a_query_reads_no_file_and_reaches_no_web_server(db, tmp_path, web_serve
     (tmp_path / "private.csv").write_text("private\n")
     web_server.files["*"] = b"served\n"
     for url in ((tmp_path / "private.csv").as_uri(), f"{web_server.url}/rows.csv"):
-        with pytest.raises(QueryError, match=r"from_file_urls|blocked"):
-            db.query("LOAD CSV FROM $url AS row RETURN row", {"url": url}, write=write)
+        text = "LOAD CSV FROM $url AS row RETURN row"
+        with pytest.raises(QueryError, match="LOAD CSV is refused"):
+            db.query(text, {"url": url}, write=write)
+        with pytest.raises(Exception, match=r"from_file_urls|blocked"):  # as for any other client
+            db.to_py2neo().run(text, url=url).data()
     assert web_server.requests == []
 
 

@@ -54,7 +54,7 @@ def test_portal_counts(shared, folder):
         ("formats/phyclone", 1, 2440, 6),
         ("formats/conipher", 1, 495, 8),
         ("formats/scite", 1, 18, 18),
-        ("formats/compass", 1, 10, 5),
+        ("formats/compass", 1, 7, 5),  # less the germline at its root
         ("data/aml-morita-trees/treemhn", 123, 465, 465),
         ("data/aml-morita-trees/mastro", 120, 422, 418),
         ("data/ascetic-msk-colorectal", 2232, 6203, 0),

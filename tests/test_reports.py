@@ -84,9 +84,15 @@ def visit(page, reports):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.on("dialog", lambda dialog: (page.errors.append(dialog.message), dialog.dismiss()))
-    yield lambda name: page.goto((reports / f"{name}.html").as_uri())
+    visited = []
+
+    def go(name):
+        visited.append((reports / f"{name}.html").as_uri())
+        page.goto(visited[-1])
+
+    yield go
     assert page.errors == page.outside == []
-    assert len([url for url in requests if not url.startswith("data:")]) == 1
+    assert [url for url in requests if not url.startswith("data:")] == visited
 
 
 def section(page, title):

@@ -153,3 +153,17 @@ def test_the_callers_real_files(shared):
             sum(len(each.segments) for each in profiles) == len(path.read_text().splitlines()) - 1
         )
         assert max(each.detail() for each in profiles) == 2
+
+
+def test_another_samples_segments_are_not_taken(tmp_path):
+    maf = write(tmp_path, "in/m.maf", f"{MAF} Patient_ID", "KRAS P1_T 1 500 40 60 P1")
+
+    def taken(*rows):
+        study = read(maf, segments=[write(tmp_path, "s.tsv", PLAIN, *rows)])
+        return study.patients[0].samples[0].segments[0].major
+
+    assert taken("P1_N 1 1 900 1 1", "P1_T_old 1 1 900 3 1", "P1_T 1 1 900 2 1") == 2
+    with pytest.raises(InputError, match="No sample of the segments"):
+        taken("P1_Met2 1 1 900 2 1")
+    with pytest.raises(InputError, match="could both be"):
+        taken("P1_T_a 1 1 900 2 1", "P1_T_b 1 1 900 3 1")

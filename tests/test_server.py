@@ -72,9 +72,12 @@ def test_commands_share_one_server_that_survives_a_stop_and_a_crash(tmp_path):
             assert len(own.studies()) == 2
             kill_server(own)
             assert len(own.studies()) == 2
-            assert own.db.status()["pid"][0] != pid
+            restarted = psutil.Process(int(own.db.status()["pid"][0]))
+            assert restarted.pid != pid
+            home = home.rename(tmp_path / "moved")
         finally:
-            assert own.db.stop()["status"][0] == "stopped"
+            assert evotrail.connect(home=home).db.stop()["status"][0] == "stopped"
+        assert not restarted.is_running() or restarted.status() == psutil.STATUS_ZOMBIE
 
 
 def test_docker_compose_repeats_the_servers_settings():

@@ -33,10 +33,10 @@ def add_events(patient: Patient, weighed: Weighed | None, study: Study) -> None:
     names = sorted({name for called in calls for name in called.events} - given)
     slots = {name: _shared_slot(name, calls) for name in names}
 
-    has_own_clones = not all(clone.derived for clone in patient.clones)
-    if has_own_clones:
+    has_given_clones = not all(clone.derived for clone in patient.clones)
+    if has_given_clones:
         study.note("patients whose clones came with the input, so that segments time nothing")
-    if weighed is None or has_own_clones or patient.has_too_many_to_order():
+    if weighed is None or has_given_clones or patient.has_too_many_to_order():
         slots, weighed = dict.fromkeys(slots), None
     if patient.source == "presence" and any(slot is not None for slot in slots.values()):
         patient.clones = [Clone("1", (1.0,) * len(patient.samples), trunk=True, derived=True)]

@@ -37,10 +37,10 @@ def recurrent_alterations(patients: list[Related], top: int) -> list[str]:
 
 
 def _timeable(patient: Related) -> set[str]:
-    return set(patient.relations.placed) - _without_a_time_of_their_own(patient)
+    return set(patient.relations.placed) - _timed_only_by_rule(patient)
 
 
-def _without_a_time_of_their_own(patient: Related) -> set[str]:
+def _timed_only_by_rule(patient: Related) -> set[str]:
     """Arm events that all of their peers equal. They would stand wherever the passengers do."""
 
     def varies(text: str) -> bool:
@@ -60,7 +60,7 @@ class PairEvidence:
         kept = [
             structs.replace(patient, drivers=sorted(set(patient.drivers) - untimed))
             for patient in patients
-            for untimed in [_without_a_time_of_their_own(patient)]
+            for untimed in [_timed_only_by_rule(patient)]
         ]
         cohort = Cohort.by_study(kept, set(names))
         pairs = list(combinations(range(len(names)), 2))

@@ -14,7 +14,8 @@ _ROUTINE = re.compile(
     r"mutations of listed genes|patients (matched in|assayed with|with [A-Z]+$|with a doubled)|"
     r"patients with (more trees|the user's)|\w+ statuses read as|samples (assayed for|with a )|"
     r"samples with segments of both|rows left out: (no gene|the same)|rows kept although|"
-    r"CCFs above 1|trunks merged|patients already in|cells with several genes"
+    r"CCFs above 1|trunks merged|patients already in|cells( with several genes|$)|"
+    r"patients whose trees were scored"
 )
 _NEVER_ROUTINE = "no gene list"
 

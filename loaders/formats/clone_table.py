@@ -20,7 +20,7 @@ _COLUMNS = {
     "parent": ["parent_clone", "parent", "parent_id", "parent_cluster"],
     "events": ["events", "alterations", "mutations", "drivers", "genes"],
 }
-TABLE = FileKind("clones", columns=[_COLUMNS], outranks=("edges", "clusters"))
+TABLE = FileKind("clones", columns=[_COLUMNS], outranks=("edges",))
 _WITH_LOCUS = re.compile(r"(.+?)[_: ]((?:chr)?(?:\d{1,2}|[XY]):\d+.*)")  # TP53_17:7577548:C:T
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from evotrail.loaders.drivers import call_drivers
 from evotrail.loaders.file_kinds import FileKind
@@ -55,7 +56,7 @@ def read(files: Files, options: LoadOptions) -> Study:
         try:
             if not name:
                 raise ValueError(f"{'patient' if 'patient' in table else 'sample'} is empty")
-            genotype = _genotype(variants, calls)
+            genotype = genotype_of(variants, calls)
             listed = {variant for variant, _ in genotype}
             first, expected = first_rows.setdefault((name, sample), (line, listed))
             if listed != expected:
@@ -67,15 +68,20 @@ def read(files: Files, options: LoadOptions) -> Study:
             cells_of[name][genotype] += number
         except ValueError as error:
             faults.add(str(error), table.file, line, name)
+    return study_of(cells_of, table.file, faults, options)
 
+
+def study_of(
+    cells_of: dict[str, Counter[Genotype]], file: Path, faults: Faults, options: LoadOptions
+) -> Study:
     study = Study([])
     for name, by_genotype in cells_of.items():
         if len(by_genotype) > limits.GENOTYPES_PER_PATIENT:
             limit = f"the limit of {limits.GENOTYPES_PER_PATIENT:,}"
             problem = f"{len(by_genotype):,} genotypes are more than {limit}"
-            faults.add(problem, table.file, patient=name)
+            faults.add(problem, file, patient=name)
         elif not by_genotype.total():
-            faults.add("every genotype has 0 cells", table.file, patient=name)
+            faults.add("every genotype has 0 cells", file, patient=name)
         else:
             study.patients.append(_patient(name, +by_genotype, study, options))
     faults.refuse_if_any()
@@ -84,7 +90,7 @@ def read(files: Files, options: LoadOptions) -> Study:
     return study
 
 
-def _genotype(variants: str, calls: str) -> Genotype:
+def genotype_of(variants: str, calls: str) -> Genotype:
     names = [name.strip() for name in re.split("[;,|]", variants) if name.strip()]
     values = [value.strip() for value in re.split("[_;,|]", calls)]
     if not names or not calls:

@@ -46,6 +46,15 @@ def read(files: Files, options: LoadOptions) -> Study:
     return study
 
 
+PAIRTREE_INPUT = FileKind(
+    "pairtree",
+    suffixes=(".ssm",),
+    refusal="holds Pairtree's input, which has neither genes nor trees. Load the MAF instead.",
+)
+
 FORMAT = Format(
-    names=("pyclone", "pyclone-vi"), read=read, shown_by=(RESULT,), other_kinds=(INPUT,)
+    names=("pyclone", "pyclone-vi"),
+    read=read,
+    shown_by=(RESULT,),
+    other_kinds=(INPUT, PAIRTREE_INPUT),
 )

@@ -91,4 +91,4 @@ def _numbered(path: Path, files: Files) -> Parents:
     return {labels[node]: labels[parent] if parent else None for node, parent in parents.items()}
 
 
-FORMAT = Format(names=("scite",), read=read, shown_by=(GRAPHVIZ, NEWICK))
+FORMAT = Format(names=("scite",), read=read, shown_by=(GRAPHVIZ, NEWICK), outranks=("cell-matrix",))

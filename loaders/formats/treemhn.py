@@ -105,4 +105,5 @@ def _labels(
     return names, weights
 
 
-FORMAT = Format(names=("treemhn",), read=read, shown_by=(TABLE,))
+# Of one cohort in several tools' layouts, this keeps the most: ids and weights.
+FORMAT = Format(names=("treemhn",), read=read, shown_by=(TABLE,), outranks=("recap", "mastro"))

@@ -18,7 +18,7 @@ from evotrail.loaders.panels import (
     panel_less,
 )
 from evotrail.loaders.portal.calls import Call
-from evotrail.loaders.portal.events import CopyNumbers
+from evotrail.loaders.portal.events import GeneCopyCalls
 from evotrail.loaders.portal.kinds import GENE_PANEL
 from evotrail.loaders.portal.layout import COPY_NUMBER, FUSIONS, MUTATIONS, Layout, find_layout
 from evotrail.model.alterations import Alteration, Kind
@@ -67,7 +67,7 @@ class Assays:
         options: LoadOptions,
         calls: list[Call],
         sequenced: set[str],
-        copy_numbers: CopyNumbers,
+        copy_numbers: GeneCopyCalls,
         clinical_panels: dict[str, str],
     ) -> None:
         self._panels, self._options, self._copy_numbers = panels, options, copy_numbers

@@ -26,13 +26,13 @@ LONG_COLUMNS = {
 _HIGH_LEVELS = {-2: Kind.DELETION, -1.5: Kind.DELETION, 2: Kind.AMPLIFICATION}
 
 
-class CopyNumbers(NamedTuple):
+class GeneCopyCalls(NamedTuple):
     calls: list[Call]
     genes: set[str] | None  # None: the file lists only what is altered
     unknown: dict[str, set[str]]  # for each sample, the genes with no value
 
 
-def joined(tables: list[CopyNumbers]) -> CopyNumbers:
+def joined(tables: list[GeneCopyCalls]) -> GeneCopyCalls:
     """A gene that one table lacks is unknown in its samples."""
     listed = [table.genes for table in tables if table.genes is not None]
     genes = set().union(*listed) if listed and len(listed) == len(tables) else None
@@ -41,10 +41,10 @@ def joined(tables: list[CopyNumbers]) -> CopyNumbers:
         for table in tables
         for sample, lacking in table.unknown.items()
     }
-    return CopyNumbers([call for table in tables for call in table.calls], genes, unknown)
+    return GeneCopyCalls([call for table in tables for call in table.calls], genes, unknown)
 
 
-def read_copy_numbers(path: Path) -> CopyNumbers:
+def read_copy_numbers(path: Path) -> GeneCopyCalls:
     """Streams the matrix, which has tens of millions of cells in a genome-wide study."""
     found = TableFile(path).find_header(lambda cells: "hugosymbol" in map(key_of, cells))
     if found is None:
@@ -73,10 +73,10 @@ def read_copy_numbers(path: Path) -> CopyNumbers:
                 name = alteration_name(gene, _HIGH_LEVELS[level])
                 calls.append(Call(samples[column], name, line=line))
     faults.refuse_if_any()
-    return CopyNumbers(calls, genes, unknown)
+    return GeneCopyCalls(calls, genes, unknown)
 
 
-def read_long_copy_numbers(path: Path) -> CopyNumbers:
+def read_long_copy_numbers(path: Path) -> GeneCopyCalls:
     table = read_table(path, LONG_COLUMNS)
     faults = Faults()
     calls = []
@@ -93,7 +93,7 @@ def read_long_copy_numbers(path: Path) -> CopyNumbers:
         except ValueError as error:
             faults.add(str(error), path, line, sample)
     faults.refuse_if_any()
-    return CopyNumbers(calls, None, unknown)
+    return GeneCopyCalls(calls, None, unknown)
 
 
 @cache

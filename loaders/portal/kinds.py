@@ -29,7 +29,7 @@ def _is_panel_matrix(head: Head) -> bool:
 
 # Each of these tables may have all the columns of those after it.
 SV = FileKind(
-    "sv", columns=[{"gene": ["Site1_Hugo_Symbol", "Site2_Hugo_Symbol"]}], outranks=("fusions",)
+    "sv", columns=[{"any": ["Site1_Hugo_Symbol", "Site2_Hugo_Symbol"]}], outranks=("fusions",)
 )
 FUSION_TABLE = FileKind(
     "fusions", columns=[{"gene": ["Hugo_Symbol"], "event": ["Fusion"]}], outranks=("cna-long",)
@@ -52,7 +52,7 @@ MAF = FileKind(
 MUTATION_TABLE = FileKind(
     "mutations", guess=_lists_mutations, outranks=("clinical", "binary-matrix", "ccf-matrix")
 )
-VCF = FileKind("vcf", text=r"\A\s*##fileformat=VCF")
+VCF = FileKind("vcf", text=r"\A\s*##fileformat=VCF|(?m:^#CHROM\tPOS\tID\tREF\tALT\tQUAL)")
 
 CNA = FileKind("cna", guess=_is_copy_number_matrix, outranks=("mutations",))
 PANEL_MATRIX = FileKind("panel-matrix", guess=_is_panel_matrix, outranks=("cna", "clinical"))

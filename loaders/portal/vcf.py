@@ -48,8 +48,10 @@ class _Reading:
 
         text = read_text(self._path, errors="replace")
         lines = [line for line in map(str.rstrip, io.StringIO(text, newline=None)) if line]
+        # SnpEff drops this line. The parser only needs it to be there.
+        first = [] if lines and lines[0].startswith("##fileformat") else ["##fileformat=VCFv4.2"]
         header = "\n".join(line for line in lines if line.startswith("##"))
-        reader = vcfpy.Reader(io.StringIO("\n".join([*lines, ""])))  # type: ignore[arg-type]
+        reader = vcfpy.Reader(io.StringIO("\n".join([*first, *lines, ""])))  # type: ignore[arg-type]
         annotations = Annotations(reader.header, self._options)
         if not annotations.present:
             self._study.note("VCFs not used, as no annotation names their genes", self._path.name)
