@@ -17,6 +17,7 @@ from evotrail.loaders.plugins import AddsTo, Format
 from evotrail.loaders.recognise import formats_shown
 from evotrail.loaders.survey import surveyed
 from evotrail.loaders.text import read_head
+from evotrail.loaders.values import is_no_patient
 from evotrail.model.errors import InputError, require
 from evotrail.model.rules import check_study
 from evotrail.model.study import Study, SummaryRow
@@ -69,6 +70,9 @@ def _read_study(format: Format, name: str, files: Files, options: LoadOptions) -
     files.attachments.extend(attachments)
 
     study = format.read(files, options)
+    for patient in () if format.is_built else study.patients:
+        problem = f"the row {patient.id!r} is no patient; remove it"
+        require(not (patient.id and is_no_patient(patient.id)), f"{files.root}: {problem}.")
     study.note("format", format.name_in_summary(files) or name)
     for part in AddsTo:
         for attachment in attachments:

@@ -21,6 +21,19 @@ def is_missing(text: str) -> bool:
     return text.casefold() in MISSING or text.startswith(_TCGA_MISSING)
 
 
+def is_no_patient(name: str) -> bool:
+    """The first cell of a row of totals, or of a mere ornament."""
+    is_total = name.casefold().strip(":") in (
+        "total",
+        "sum",
+        "mean",
+        "average",
+        "median",
+        "frequency",
+    )
+    return is_total or not any(map(str.isalnum, name))
+
+
 def flag(text: str, column: str) -> bool:
     try:
         return _FLAGS[text.casefold()]

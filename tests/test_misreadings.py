@@ -116,6 +116,11 @@ def test_a_sample_and_a_gene_suffice_under_any_headings(tmp_path, header):
     assert drivers(read(path)) == {"A": {"BRAF", "TP53"}, "B": {"PTEN"}}
 
 
+def test_a_row_of_totals_is_no_patient(tmp_path):
+    with pytest.raises(InputError, match="'Total' is no patient"):
+        read(write(tmp_path, "t.tsv", "Case Gene", "A BRAF", "Total ~"))
+
+
 def test_a_column_can_be_named(tmp_path):
     path = write(tmp_path, "t.tsv", "a b c", "X1 A BRAF", "X2 A TP53")
     assert drivers(read(path, columns=["sample=b", "gene=c"])) == {"A": {"BRAF", "TP53"}}
@@ -288,7 +293,7 @@ def test_a_tree_that_breaks_the_sum_rule_is_counted(tmp_path):
 
 
 def test_a_table_of_clones(tmp_path):
-    rows = ("P 1 GL VHL;loss_3p", "P 2 1 PBRM1_3:52600:C:T", "P 3 1 ~")
+    rows = ("P 1 GL VHL;loss_3p", "P 2 1 PBRM1_3:52600:C:T", "P 3 1.0 ~")
     study = read(write(tmp_path, "c.tsv", "patient clone parent events", *rows))
     assert ordered(study) == {("VHL", "PBRM1"), ("3p loss", "PBRM1")}
     with pytest.raises(InputError, match="the parent of clone 2, 7, has no row"):

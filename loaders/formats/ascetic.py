@@ -13,7 +13,7 @@ from evotrail.loaders.genes import Symbols
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.plugins import Format
 from evotrail.loaders.table import TableFile, collect, from_header, read_table
-from evotrail.loaders.values import count, fraction, is_missing, rescale_ccfs
+from evotrail.loaders.values import count, fraction, is_missing, is_no_patient, rescale_ccfs
 from evotrail.model.errors import Faults, InputError, require
 from evotrail.model.genome import USUAL_COPIES
 from evotrail.model.study import Patient, Sample, Source, Study, Variant
@@ -149,7 +149,7 @@ def read_matrix(path: Path) -> Matrix:
         try:
             if not name or name in matrix:
                 raise ValueError("each row needs an id of its own")
-            if key_of(name) in ("", "total", "sum", "mean", "average", "median", "frequency"):
+            if is_no_patient(name):
                 raise ValueError("this row is no patient; remove it")
             values = (
                 (gene, fraction(cell or empty, gene))

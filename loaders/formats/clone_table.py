@@ -21,6 +21,7 @@ _COLUMNS = {
     "events": ["events", "alterations", "mutations", "drivers", "genes"],
 }
 TABLE = FileKind("clones", columns=[_COLUMNS], outranks=("edges",))
+_POINT_ZERO = re.compile(r"^(-?\d+)\.0$")
 _WITH_LOCUS = re.compile(r"(.+?)[_: ]((?:chr)?(?:\d{1,2}|[XY]):\d+.*)")  # TP53_17:7577548:C:T
 
 
@@ -28,8 +29,10 @@ def read(files: Files, options: LoadOptions) -> Study:
     path = files.single(TABLE)
     table = read_table(path, _COLUMNS)
     rows = defaultdict(list)
-    for line, name, *cells in table.rows(*_COLUMNS):
-        rows[name].append((line, *cells))
+    for line, name, clone, parent, events in table.rows(*_COLUMNS):
+        # pandas writes 1 as 1.0 in a column with an empty cell.
+        clone, parent = (_POINT_ZERO.sub(r"\1", cell) for cell in (clone, parent))
+        rows[name].append((line, clone, parent, events))
     study, faults = Study([]), Faults()
     for name, clones in rows.items():
         try:

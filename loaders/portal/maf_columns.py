@@ -55,7 +55,7 @@ _NAMES_PEOPLE = re.compile("sample|barcode|patient|tumou?r|case|donor|subject|in
 def ids_of(file: TableFile, symbols: Symbols) -> Columns | None:
     """The headings of the gene and, if it has one, of the sample. None if no column holds genes."""
     for rows in file.top_rows:
-        header, *body = from_header(rows) or [[]]
+        header, *body = from_header([row for row in rows if "".join(row).strip()]) or [[]]
         columns = {
             heading: [row[place].strip() for row in body if place < len(row)]
             for place, heading in enumerate(header)
