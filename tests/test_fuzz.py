@@ -124,7 +124,10 @@ def test_a_harmless_change_gives_the_same_study(make, change, tmp_path):
     assert {"KRAS", "TP53"} <= expected.patients[0].drivers()
     for file in files_in(tmp_path):
         file.write_bytes(HARMLESS[change](file.read_bytes()))
-    assert read(tmp_path) == expected
+    found = read(tmp_path)
+    if make is mutect2 and change == "no last line break":  # callers always write one
+        assert "may be cut short" in found.notes.pop(0).topic
+    assert found == expected
 
 
 @pytest.mark.parametrize("make", TEXT_WRITERS)

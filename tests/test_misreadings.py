@@ -116,6 +116,23 @@ def test_a_sample_and_a_gene_suffice_under_any_headings(tmp_path, header):
     assert drivers(read(path)) == {"A": {"BRAF", "TP53"}, "B": {"PTEN"}}
 
 
+@pytest.mark.parametrize("header", ["Patient Region", "UPN Timepoint", "Case Sample"])
+def test_samples_stay_apart_and_with_their_patients(tmp_path, header):
+    rows = ("A R1 BRAF", "A R2 TP53", "B R1 PTEN")
+    study = read(write(tmp_path, "t.tsv", f"{header} Gene", *rows))
+    assert drivers(study) == {"A": {"BRAF", "TP53"}, "B": {"PTEN"}}
+    assert [len(patient.samples) for patient in study.patients] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    "cells", [("missense", "synonymous", "Amplification"), ("V600E", "p.P72=", "Amplification")]
+)
+def test_effects_are_found_by_their_words(tmp_path, cells):
+    rows = map("A {} {}".format, ("BRAF", "TP53", "ERBB2", "RB1"), (*cells, "Deletion"))
+    study = read(write(tmp_path, "t.tsv", "Sample Gene Finding", *rows))
+    assert drivers(study) == {"A": {"BRAF", "ERBB2 amp", "RB1 del"}}
+
+
 def test_a_row_of_totals_is_no_patient(tmp_path):
     with pytest.raises(InputError, match="'Total' is no patient"):
         read(write(tmp_path, "t.tsv", "Case Gene", "A BRAF", "Total ~"))

@@ -81,6 +81,15 @@ def test_a_frame_stands_for_a_table(db, cohort):
         db.load(pd.DataFrame({"a": ["x y"], "b": ["z w"]}), "u")
 
 
+def test_numbers_in_a_frames_index_may_be_its_ids(db):
+    matrix = pd.DataFrame({"KRAS": [1, 0], "TP53": [1, 1]}, index=[1, 2])
+    db.load(matrix, "s", clinical=pd.DataFrame({"stage": [2, 1]}, index=[1, 2]))
+    stages = db.query("MATCH (p:Patient) RETURN p.id, p.stage ORDER BY p.id")
+    assert stages.values.tolist() == [["1", 2], ["2", 1]]
+    with pytest.raises(InputError, match="a path or a frame"):
+        db.load([matrix], "t")
+
+
 def test_load_csv_is_refused_by_its_plan(db):
     with pytest.raises(QueryError, match="LOAD CSV"):
         db.query("CALL () { LOAD /**/ CSV FROM 'file:///a.csv' AS row RETURN row } RETURN row")

@@ -87,3 +87,36 @@ def test_the_callers_own_files(shared):
         assert ("TP53", "p.R175H") in changes
     assert read(folder / "sage_purple_COLO829.vcf.gz").patients[0].variants
     assert read(folder / "snpeff_cancer.ann.vcf").patients[0].id == "Patient_01_Somatic"
+
+
+def test_people_with_one_sample_name_stay_apart(tmp_path):
+    for name, row in zip("PQ", NORMAL_FIRST, strict=True):
+        vcf(tmp_path, f"{name}.vcf", "N T", row, header=(VEP, "##tumor_sample=T"))
+    assert {call[:2] for call in calls(read(tmp_path))} == {("P", "KRAS"), ("Q", "TP53")}
+
+
+def test_two_callers_files_of_one_tumour_are_joined_and_an_unfiltered_one_is_not(tmp_path):
+    header = (VEP, "##tumor_sample=y")
+    vcf(tmp_path, "P.mutect2.filtered.vcf", "x y", NORMAL_FIRST[0], header=header)
+    vcf(tmp_path, "P.strelka.somatic_indels.vcf", "NORMAL TUMOR", NORMAL_FIRST[1])
+    warning = "##filtering_status=Warning:^unfiltered^Mutect^2^calls."
+    artefact = NORMAL_FIRST[0].replace("25", "26").replace("PASS", ".")
+    vcf(tmp_path, "P.mutect2.vcf", "x y", artefact, header=(*header, warning))
+    assert calls(read(tmp_path)) == EXPECTED
+
+
+def test_another_tumour_is_no_normal_and_a_stray_read_is_no_call(tmp_path):
+    row = f"{KRAS} GT:AD 0/1:60,40 0/1:50,50 0/0:190,1"
+    path = vcf(tmp_path, "cohort.vcf", "a b c", row)
+    assert {call[0] for call in calls(read(path, columns=["tumour=a"]))} == {"a"}
+    assert {call[0] for call in calls(read(path, columns=["tumour=*"]))} == {"a", "b"}
+
+
+def test_a_contact_of_the_protein_hides_no_missense(tmp_path):
+    effects = "T|structural_interaction_variant|HIGH|TP53|G|interaction"
+    effects += ",T|missense_variant|MODERATE|TP53|G|transcript"
+    row = f"17 75 . C T . PASS ANN={effects} AF:DP 0:50 0.4:100"
+    (variant,) = (
+        read(vcf(tmp_path, "y.vcf", "NORMAL TUMOR", row, header=(SNPEFF,))).patients[0].variants
+    )
+    assert variant.driver and variant.alt_reads == (40,)

@@ -12,6 +12,7 @@ from evotrail.loaders.portal import events, kinds
 from evotrail.loaders.portal.assays import Assays, panels_named
 from evotrail.loaders.portal.calls import Call
 from evotrail.loaders.portal.ccfs import CcfAttachment
+from evotrail.loaders.portal.joining import MutationFile, joined
 from evotrail.loaders.portal.layout import Layout, find_layout
 from evotrail.loaders.portal.maf import read_maf
 from evotrail.loaders.portal.patients import add_variants, use_clinical
@@ -75,18 +76,14 @@ def read(files: Files, options: LoadOptions) -> Study:
 def _read_mutations(
     layout: Layout, study: Study, options: LoadOptions
 ) -> tuple[list[Call], dict[str, Sample]]:
-    calls: list[Call] = []
-    sequenced: dict[str, Sample] = {}
+    files = []
     names = samples_named_by(layout.tables[kinds.MAF] + layout.tables[kinds.VCF])
     for path, name in names.items():
         read_file = read_vcf if path in layout.tables[kinds.VCF] else read_maf
-        found, samples = read_file(path, name, study, options)
-        for sample in sorted(samples.keys() & sequenced.keys()):
-            study.note("samples that are in several files, and were joined", sample)
-        calls += found
-        sequenced |= samples
+        files.append(MutationFile(name, *read_file(path, name, study, options)))
+    calls, sequenced = joined(files, study)
     if layout.tables[kinds.VCF]:
-        require(sequenced, "No VCF names its genes. Annotate them with VEP or SnpEff first.")
+        require(sequenced, "No VCF could be used. Filter each, and annotate it with VEP or SnpEff.")
     if len(study.builds) > 1:
         study.note("genome builds, which are mixed", " and ".join(sorted(study.builds)), 2)
     return calls, sequenced

@@ -30,7 +30,9 @@ _KINDS = {
     FUSIONS: {Kind.FUSION},
 }
 _ASSAY_OF_KIND = {kind: assay for assay, kinds in _KINDS.items() for kind in kinds}
-_PANEL_COLUMNS = "gene_panel seq_assay_id gene_panel_id panel panel_id sequencing_panel".split()
+_PANEL_COLUMNS = (
+    "gene_panel seq_assay_id gene_panel_id panel panel_id sequencing_panel assay".split()
+)
 
 
 def panels_named(tables: list[ClinicalTable], samples: Collection[str]) -> dict[str, str]:

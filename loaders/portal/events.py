@@ -17,6 +17,7 @@ _NOT_SAMPLES = ("hugosymbol", "entrezgeneid", "cytoband", "locusid", "")
 _LEVELS = (-2, -1.5, -1, 0, 1, 2)
 _WORDS = dict.fromkeys(("amp", "amplification"), 2) | dict.fromkeys(("neutral", "diploid"), 0)
 _WORDS |= dict.fromkeys(("homdel", "deepdel", "deepdeletion", "del", "deletion"), -2)
+_WORDS["homozygousdeletion"] = -2
 _WORDS |= {"gain": 1} | dict.fromkeys(("loss", "hetloss", "shallowdel", "shallowdeletion"), -1)
 LONG_COLUMNS = {
     "gene": ["Hugo_Symbol", "gene", "gene_symbol"],

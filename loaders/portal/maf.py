@@ -29,12 +29,16 @@ _WITHDRAWN = ("redacted", "invalid", "wildtype", "germline")
 _KIND_OF_EFFECT = {"fusion": Kind.FUSION}
 _KIND_OF_EFFECT |= dict.fromkeys(("amp", "amplification"), Kind.AMPLIFICATION)
 _KIND_OF_EFFECT |= dict.fromkeys(("del", "homdel", "deepdeletion", "deepdel"), Kind.DELETION)
+_KIND_OF_EFFECT["homozygousdeletion"] = Kind.DELETION
+# What a column of protein changes may hold in their place.
+_SAID_IN_WORDS = {word: word for word in (*_KIND_OF_EFFECT, "wt", "wildtype")} | {"deletion": "del"}
+_UNCHANGED = re.compile(r"(?:p\.)?([A-Z](?:[a-z]{2})?)\d+(=|\1)")
 _ROUNDED = re.compile(r"\d[.,]\d{1,4}[eE]\+?\d+|\d[E]\+?\d+")  # by a spreadsheet
 _ALLELE = re.compile(r"[ACGTN-]*", re.IGNORECASE)
 _LOOKS_LIKE = {
     "ccf": re.compile("ccf|cellfrac|cellularprev"),
     "minor": re.compile("copynumber|^[tlm]?cn[tv]?$|(total|major|minor)cn|^n?(major|minor)$"),
-    "vaf": re.compile("vaf"),
+    "vaf": re.compile("vaf|^af$"),
 }
 
 
@@ -47,14 +51,15 @@ def read_maf(
     table.columns["sample"] = names = _sample_names(table, named_by_file, study)
     faults, calls = Faults(), []
     row_filter, reads = RowFilter(study, options), ReadColumns(table)
-    table.columns["effect"] = list(map(_effect, table["effect"], table["region"]))
+    table.columns["effect"] = list(map(_effect, table["effect"], table["region"], table["protein"]))
+    has_copy_calls = Kind.AMPLIFICATION in map(_kind_of, set(table["effect"]))
     what = table.rows("gene", "sample", "patient", "status", "validation", "filter", "effect")
     details = table.rows(*headings.PLACE, "reference", "allele1", "allele2", "protein", "ccf")
     copies = zip(*(table[name] for name in copy_columns.ALLELES), strict=True)
     for number, (row, detail, alleles) in enumerate(zip(what, details, copies, strict=True)):
         line, gene, sample, patient, status, validation, flags, effect = row
         if reason := _reason_to_leave_out(
-            gene, status, validation
+            gene, status, validation, effect
         ) or row_filter.reason_to_leave_out(flags):
             study.leave_out(reason, f"row {line}")
             continue
@@ -72,7 +77,10 @@ def read_maf(
             locus = locus_of(chromosome, start, reference, allele)
             protein = "" if is_missing(protein) else short_protein(protein)
             gene = options.symbols.among(gene)
-            if kind := _kind_of(effect):
+            kind = _kind_of(effect)
+            if has_copy_calls and effect.lower() == "deletion" and not (locus or protein):
+                kind = Kind.DELETION  # of the gene; with a place, it is one of a few bases
+            if kind:
                 gene = alteration_name(gene, kind)
             calls.append(
                 Call(
@@ -112,7 +120,7 @@ def _read_columns(file: TableFile, options: LoadOptions) -> Table:
     is_annovar = key_of(ids["gene"][0]).startswith("generefgene")  # which writes a file a sample
     if "sample" not in ids and not is_annovar:
         ids = {**ids, "sample": headings.SAMPLE}
-    table = read_table(file, ids, optional)
+    table = read_table(file, ids, {r: h for r, h in optional.items() if r not in ids})
     # Some tables count reads under `ref` and `alt`.
     for allele, reads in (("reference", "ref"), ("allele2", "alt")):
         cells = set(filter(None, table[allele]))
@@ -152,7 +160,11 @@ def _listed_samples(file: TableFile) -> list[str]:
     return re.split(r'[\s,;"]+', comment[1]) if comment else []
 
 
-def _effect(effect: str, region: str) -> str:
+def _effect(effect: str, region: str, protein: str) -> str:
+    if not (effect or region) and protein:
+        return (
+            "Silent" if _UNCHANGED.fullmatch(protein) else _SAID_IN_WORDS.get(key_of(protein), "")
+        )
     effect = region if region and (is_missing(effect) or effect == "unknown") else effect
     return "" if is_missing(effect) else effect
 
@@ -162,7 +174,9 @@ def _kind_of(effect: str) -> Kind | None:
     return _KIND_OF_EFFECT.get(key_of(effect))
 
 
-def _reason_to_leave_out(gene: str, status: str, validation: str) -> str:
+def _reason_to_leave_out(gene: str, status: str, validation: str, effect: str) -> str:
+    if effect.lower() in ("wt", "wildtype", "wild type"):
+        return "wild type"
     if status.lower() in _NOT_SOMATIC:
         return f"Mutation_Status is {status.lower()}"
     if validation.lower() in _WITHDRAWN:
@@ -175,6 +189,9 @@ def _report_columns(table: Table, study: Study, options: LoadOptions) -> None:
         study.note(
             "cells with several genes, read as one", f"{cell} is {options.symbols.among(cell)}"
         )
+    if not any(table["effect"]):
+        topic = "tables with no effects, so that any row of a listed gene is a driver"
+        study.note(topic, f"{table.file.name}; --column effect=HEADING names them")
     has_reads = "alt" in table or ("vaf" in table and "depth" in table)
     if "vaf" in table and not has_reads:
         study.note(

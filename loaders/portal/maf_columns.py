@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable
 
 from evotrail.loaders.columns import Columns, key_of, keys_by_role
+from evotrail.loaders.effects import is_understood
 from evotrail.loaders.genes import Symbols
 from evotrail.loaders.table import TableFile, from_header
 
 SAMPLE = """Tumor_Sample_Barcode Sample_ID sample sample_name submitted_sample_id icgc_sample_id
     tumor_sample tumour_sample tumor_id tumour_id Tumour_Sample_Barcode barcode""".split()
 PATIENT = "Patient_ID patient submitted_donor_id icgc_donor_id".split()
+# GDC's MAFs have a `case_id` that is no barcode, so these count only in other tables.
+_PERSON = "case case_id subject subject_id UPN individual donor donor_id participant pid".split()
+_PART_OF_A_PERSON = "region region_id timepoint biopsy lesion specimen".split()
 GENE = """Hugo_Symbol gene gene_symbol symbol gene_name Gene.refGene Gene.refGeneWithVer
     gene_affected HGNC_symbol""".split()
 PLACE = {
@@ -41,7 +45,7 @@ OTHERS = {
         "coverage",
     ],
     "region": ["Func.refGene", "Func.refGeneWithVer"],  # ANNOVAR's effect outside exons
-    "status": ["Mutation_Status"],
+    "status": ["Mutation_Status", "somatic_status", "origin"],
     "validation": ["Validation_Status"],
     "filter": ["FILTER"],
     "patient": PATIENT,
@@ -49,11 +53,15 @@ OTHERS = {
 MUTATION_HEADINGS = [heading for headings in OF_A_MUTATION.values() for heading in headings]
 
 _SYMBOL = re.compile(r"[A-Z][A-Za-z0-9.-]+")
+_BY_CONTENT = {
+    "effect": re.compile(r"(?i)(missense|nonsynonymous)[\w ]*"),
+    "protein": re.compile(r"(p\.)?[A-Z]([a-z]{2})?\d+[A-Z*]([a-z]{2})?"),
+}
 _NAMES_PEOPLE = re.compile("sample|barcode|patient|tumou?r|case|donor|subject|individual|^id$")
 
 
 def ids_of(file: TableFile, symbols: Symbols) -> Columns | None:
-    """The headings of the gene and, if it has one, of the sample. None if no column holds genes."""
+    """The headings that were found for the gene and the sample. None if no column holds genes."""
     for rows in file.top_rows:
         header, *body = from_header([row for row in rows if "".join(row).strip()]) or [[]]
         columns = {
@@ -66,13 +74,33 @@ def ids_of(file: TableFile, symbols: Symbols) -> Columns | None:
         )
         if len(columns) > 1 and genes:
             rest = [heading for heading in columns if heading not in genes]
-            samples = _named(columns, "sample", SAMPLE) or _named(columns, "patient", PATIENT)
-            samples = samples or [
-                h for h in rest if _NAMES_PEOPLE.search(key_of(h)) and _are_ids(columns[h])
-            ]
-            samples = samples or (rest if len(rest) == 1 and _are_ids(columns[rest[0]]) else [])
-            return {"gene": genes} | ({"sample": samples} if len(samples) == 1 else {})
+            return {"gene": genes} | _people(columns, rest) | _by_content(columns, rest)
     return None
+
+
+def _people(columns: dict[str, list[str]], rest: list[str]) -> dict[str, list[str]]:
+    samples, is_maf = _named(columns, "sample", SAMPLE), _named(columns, "", SAMPLE[:1])
+    patients = _named(columns, "patient", PATIENT if is_maf else PATIENT + _PERSON)
+    if patients and not samples:  # a `region` may also say "intronic"
+        parts = _named(columns, "sample", _PART_OF_A_PERSON)
+        samples = [h for h in parts if not any(map(is_understood, columns[h]))] or patients
+    samples = samples or [
+        h for h in rest if _NAMES_PEOPLE.search(key_of(h)) and _are_ids(columns[h])
+    ]
+    samples = samples or (rest if len(rest) == 1 and _are_ids(columns[rest[0]]) else [])
+    found = {"sample": samples} if len(samples) == 1 else {}
+    return found | ({"patient": patients} if patients and patients != samples else {})
+
+
+def _by_content(columns: dict[str, list[str]], rest: list[str]) -> dict[str, list[str]]:
+    """The effect and the protein change, where no heading is known for them."""
+    found = {}
+    for role, pattern in _BY_CONTENT.items():
+        others = (h for h in rest if not _NAMES_PEOPLE.search(key_of(h)))
+        fitting = [h for h in others if any(map(pattern.fullmatch, columns[h]))]
+        if len(fitting) == 1 and not _named(columns, role, OF_A_MUTATION[role]):
+            found[role] = fitting
+    return found
 
 
 def _named(columns: dict[str, list[str]], role: str, headings: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from evotrail.model.study import Patient, Source, Study, Variant
 
 _PURITY_COLUMNS = ["clinical_purity", "tumor_purity", "tumour_purity", "purity_absolute"]
 _PURITY_COLUMNS += ["absolute_purity", "tumour_content", "tumor_content"]
+_TWO_COUNTS = "mutations with two counts in one sample; the deeper is taken. See --column sample="
 
 
 def add_variants(
@@ -35,8 +36,10 @@ def add_variants(
     for same in rows.values():
         by_sample: dict[str, Call] = {}
         for call in sorted(same, key=preferred) if len(same) > 1 else same:
-            if by_sample.setdefault(call.sample, call) is not call:
+            if (kept := by_sample.setdefault(call.sample, call)) is not call:
                 kind = Alteration.parse(options.symbols.name(call.written)).kind
+                if (kept.alt, kept.ref) != (call.alt, call.ref):
+                    study.note(_TWO_COUNTS, f"{call.sample}: {call.written}")
                 study.leave_out(f"the same {kind} again", f"row {call.line}")
         variant = _variant(patient, by_sample, assays, options)
         if not any(call.is_called for call in by_sample.values()):

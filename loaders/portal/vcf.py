@@ -56,14 +56,22 @@ class _Reading:
         if not annotations.present:
             self._study.note("VCFs not used, as no annotation names their genes", self._path.name)
             return
+        if "##filtering_status=Warning: unfiltered" in header and not self._options.keep_filtered:
+            self._study.note("VCFs not used, as Mutect2's calls are not filtered", self._path.name)
+            return
+        if not text.endswith(("\n", "\r")):
+            self._study.note("VCFs that end within a line, and may be cut short", self._path.name)
         columns = reader.header.samples.names if reader.header.samples else []
         tumours, normals = tumours_and_normals(self._path, header, columns)
+        for column in sorted(set(columns).difference(tumours, normals)):
+            self._study.note("sample columns of VCFs not used", f"{self._path.name}: {column}")
         self._name_samples(tumours or [""], header)
         for line in header.splitlines():
             if line.startswith("##reference="):
                 self._study.builds |= builds_named(line)
         # A caller pairs one person's tumours with a normal. Without one, the file may be a cohort.
-        patient = self._named_by_file if len(tumours) > 1 and len(normals) == 1 else ""
+        is_paired = len(normals) == 1 or stated_in(header, "normal")
+        patient = self._named_by_file if len(tumours) > 1 and is_paired else ""
         self.line = header.count("\n") + 3
         for record in reader:
             for allele in range(len(record.ALT) if record else 0):
@@ -99,7 +107,8 @@ class _Reading:
                 alt, ref = (
                     _reads(by_column[column].data, record, allele) if column else (None, None)
                 )
-                has_it = alt or not column or allele + 1 in (by_column[column].gt_alleles or ())
+                genotype = set(by_column[column].gt_alleles or ()) - {None} if column else set()
+                has_it = allele + 1 in genotype if genotype else alt or not column
                 is_only_tumour = len(self.samples) == 1 and len(record.ALT) == 1
                 if has_it or is_only_tumour or (patient and alt is not None):
                     gene, effect, protein = found[:3]
@@ -133,6 +142,11 @@ def _reads(data: dict[str, Any], record: Any, allele: int) -> tuple[int | None, 
         alt, ref = counts(variant)[:1], counts(reference)[:1]
         if alt and ref and None not in (*alt, *ref):
             return alt[0], ref[0]
+    shares, (depth,) = data.get("AF"), counts("DP")[:1] or [None]
+    shares = shares if isinstance(shares, list) else str(shares).split(",")
+    if depth and len(shares) == len(record.ALT) and shares[allele] not in (None, "None", "."):
+        reads = round(depth * float(shares[allele]))
+        return reads, depth - reads
     return None, None
 
 

@@ -56,7 +56,8 @@ class Annotations:
         for entry in _entries(record, "ANN"):
             cells = [*entry.split("|"), *[""] * 11]
             if cells[0] == written or is_alone:
-                yield Annotation(cells[3], cells[1], cells[10])
+                # SnpEff lists a protein's contacts, which are no effect, before its transcripts.
+                yield Annotation(cells[3], cells[1], cells[10], cells[5] == "transcript")
         if self._has_pave and len(impact := _entries(record, "IMPACT")) > 6:
             yield Annotation(impact[0], impact[2], impact[6])
 

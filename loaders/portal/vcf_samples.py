@@ -44,7 +44,9 @@ def tumours_and_normals(path: Path, header: str, columns: list[str]) -> tuple[li
             require(tumours, f"{path} holds only a normal sample.")
             if by_name[0] == tumours and len(tumours) + len(normals) < len(columns) > 2:
                 break  # its other columns could be either
-            return tumours, [column for column in columns if column not in tumours]
+            others = [column for column in columns if column not in tumours]
+            known = {*by_user[1], *by_header[1], *by_name[1]}
+            return tumours, others if len(columns) == 2 else [c for c in others if c in known]
     if len(columns) == 2 and re.search("(?m)^##sageVersion", header):
         return columns[1:], columns[:1]
     require(
