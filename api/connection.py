@@ -27,8 +27,8 @@ from evotrail.model.choices import (
     Criterion,
     ParentRule,
     Poset,
-    Unit,
     choose,
+    unit_named,
 )
 from evotrail.model.errors import require
 
@@ -299,7 +299,7 @@ class Connection:
         Args:
             pattern: "A > B > C"; "A = B" for one clone; "A | B" for other branches.
             studies: Only these studies.
-            cancer_types: Only the studies of these types.
+            cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
             by: The unit of replication: "study" or "cancer-type".
             patients: Return a row for each carrier instead.
@@ -317,7 +317,7 @@ class Connection:
         require(not (patients and survival), "Choose one of --patients and --survival.")
         require(survival or not adjust, "--adjust goes with --survival.")
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
-        question = (pattern, filters, choose(Unit, by, "--by"))
+        question = (pattern, filters, unit_named(by))
         if survival:
             return self._call(trajectory.compare_survival, *question, endpoint, items_in(adjust))
         if patients:
@@ -343,7 +343,7 @@ class Connection:
 
         Args:
             studies: Only these studies.
-            cancer_types: Only the studies of these types.
+            cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
             by: The unit of replication: "study" or "cancer-type".
             permutations: Shuffles for the adjusted p-values. With 0, all patterns are listed.
@@ -359,7 +359,7 @@ class Connection:
         from evotrail.workflows.mining import mine
 
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
-        unit, workers = choose(Unit, by, "--by"), Workers(jobs, scheduler)
+        unit, workers = unit_named(by), Workers(jobs, scheduler)
         return self._call(
             mine, filters, unit, items_in(arms), permutations, all, seed_of(seed), workers
         )
@@ -380,7 +380,7 @@ class Connection:
 
         Args:
             studies: Only these studies.
-            cancer_types: Only the studies of these types.
+            cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
             alterations: Take these too, however rare.
             top: How many of the commonest alterations to take.
@@ -397,6 +397,40 @@ class Connection:
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
         options = TimelineOptions(tuple(items_in(alterations)), top, resamples, seed_of(seed))
         return self._call(find_timeline, filters, options)
+
+    def interactions(
+        self,
+        *,
+        studies: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
+        alterations: Names = (),
+        top: int = 50,
+        all: bool = False,
+        keep_hypermutated: bool = False,
+        seed: int = 0,
+    ) -> DataFrame:
+        """The pairs of alterations that exclude or accompany each other across patients.
+
+        Args:
+            studies: Only these studies.
+            cancer_types: Only the patients of these types.
+            where: Clinical conditions, such as "age > 60".
+            alterations: Take these too, however rare.
+            top: How many of the commonest alterations to take.
+            all: Also list the pairs that are not significant.
+            keep_hypermutated: Also take the hypermutated tumours.
+            seed: The same seed gives the same result.
+
+        Example:
+            db.interactions(cancer_types="LUAD")
+        """
+        from evotrail.workflows.filters import Filters
+        from evotrail.workflows.interactions import InteractionOptions, find_interactions
+
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        options = InteractionOptions(tuple(items_in(alterations)), top, all, seed_of(seed))
+        return self._call(find_interactions, filters, options)
 
     def compare(
         self, first: str, second: str, *, where: Names = (), keep_hypermutated: bool = False
@@ -447,6 +481,8 @@ class Connection:
         method: str,
         *studies: Names,
         name: str,
+        cancer_types: Names = (),
+        where: Names = (),
         settings: Mapping[str, Any] | None = None,
         by: str | None = None,
         seed: int = 0,
@@ -460,8 +496,10 @@ class Connection:
             method: "revolver" or "ascetic".
             studies: The studies to analyse together.
             name: The name to store the run under.
+            cancer_types: Only the patients of these types. With no studies, all are searched.
+            where: Clinical conditions, such as "age > 60".
             settings: The method's settings, as `runs` lists them under `parameters`.
-            by: Analyse each "study", or each "cancer-type", apart. By default, all are taken.
+            by: Analyse each "study", "cancer-type" or value of a clinical column apart.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
@@ -476,6 +514,7 @@ class Connection:
         from evotrail.workflows.methods.execute import RunRequest, execute
 
         chosen = method_named(method.lower())
+        scope = {"cancer_types": cancer_types, "where": where}
         request = RunRequest(
             method=chosen,
             settings=settings_from(chosen.settings, settings or {}),
@@ -484,13 +523,17 @@ class Connection:
             seed=seed_of(seed),
             workers=Workers(jobs, scheduler),
             replace=replace,
+            scope={key: sorted(names_in(given)) for key, given in scope.items() if given},
         )
-        return self._call(execute, request, choose(Unit, by, "--by") if by else None)
+        return self._call(execute, request, unit_named(by) if by else None)
 
     def revolver(
         self,
         *studies: Names,
         name: str,
+        cancer_types: Names = (),
+        where: Names = (),
+        by: str | None = None,
         restarts: int = 10,
         jackknife: int | None = None,
         groups: int | None = None,
@@ -511,6 +554,9 @@ class Connection:
         Args:
             studies: The studies to fit together.
             name: The name to store the run under.
+            cancer_types: Only the patients of these types. With no studies, all are searched.
+            where: Clinical conditions, such as "age > 60".
+            by: Analyse each "study", "cancer-type" or value of a clinical column apart.
             restarts: Random starts, besides the start from the best trees.
             jackknife: Resamples for stability. By default 1,000, where that takes under a minute.
             groups: A fixed number of groups, instead of the dynamic tree cut.
@@ -545,6 +591,9 @@ class Connection:
             "revolver",
             *studies,
             name=name,
+            cancer_types=cancer_types,
+            where=where,
+            by=by,
             settings=settings,
             seed=seed,
             jobs=jobs,
@@ -556,6 +605,8 @@ class Connection:
         self,
         *studies: Names,
         name: str,
+        cancer_types: Names = (),
+        where: Names = (),
         from_run: str | None = None,
         by: str | None = None,
         genes: Names | None = None,
@@ -575,8 +626,10 @@ class Connection:
         Args:
             studies: The studies to analyse together.
             name: The name to store the run under.
+            cancer_types: Only the patients of these types. With no studies, all are searched.
+            where: Clinical conditions, such as "age > 60".
             from_run: Take this REVOLVER run's selected trees, instead of `studies`.
-            by: Analyse each "study", or each "cancer-type", apart. By default, all are taken.
+            by: Analyse each "study", "cancer-type" or value of a clinical column apart.
             genes: The drivers to analyse, or "all". By default, the commonest.
             published: The paper's method exactly: a biopsy is ordered by its raw CCFs.
             poset: The rule for edges: "tested" is the default for single biopsies and reads, and
@@ -607,6 +660,8 @@ class Connection:
             "ascetic",
             *studies,
             name=name,
+            cancer_types=cancer_types,
+            where=where,
             settings=settings,
             by=by,
             seed=seed,

@@ -25,7 +25,12 @@ from evotrail.cli.common import (
 if TYPE_CHECKING:
     import pandas as pd
 
-By = Annotated[str, Option(help="The unit of replication: study or cancer-type.")]
+MoreAlterations = Annotated[
+    list[str] | None, Option("--alteration", help="Take this one too. Repeatable.")
+]
+Top = Annotated[int, Option(help="How many of the commonest alterations to take.")]
+NotSignificant = Annotated[bool, Option("--all", help="Also those that are not significant.")]
+By = Annotated[str, Option(help="The unit of replication: study, cancer-type or a column.")]
 
 
 @app.command()
@@ -57,7 +62,7 @@ def trajectories(
     where: Where = None,
     by: By = "study",
     permutations: Annotated[int, Option(help="For the adjusted p-values.")] = 1_000,
-    all: Annotated[bool, Option("--all", help="Also those that are not significant.")] = False,
+    all: NotSignificant = False,
     arms: Arms = None,
     keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
@@ -74,10 +79,8 @@ def timeline(
     studies: Studies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
-    alterations: Annotated[
-        list[str] | None, Option("--alteration", help="Take this one too. Repeatable.")
-    ] = None,
-    top: Annotated[int, Option(help="How many of the commonest alterations to take.")] = 30,
+    alterations: MoreAlterations = None,
+    top: Top = 30,
     resamples: Annotated[int, Option(help="For the intervals.")] = 1_000,
     keep_hypermutated: KeepHypermutated = False,
     seed: Seed = 0,
@@ -85,6 +88,22 @@ def timeline(
 ) -> None:
     """Place the recurrent alterations from early to late."""
     call("timeline", **locals())
+
+
+@app.command()
+def interactions(
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    alterations: MoreAlterations = None,
+    top: Top = 50,
+    all: NotSignificant = False,
+    keep_hypermutated: KeepHypermutated = False,
+    seed: Seed = 0,
+    output: OutputOption = Output.table,
+) -> None:
+    """Find the alterations that exclude or accompany each other."""
+    call("interactions", **locals())
 
 
 @app.command()

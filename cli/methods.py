@@ -7,6 +7,7 @@ from typer import Argument, Option
 from evotrail.cli.common import (
     Adjust,
     Arms,
+    CancerTypes,
     Jobs,
     KeepHypermutated,
     Output,
@@ -14,6 +15,7 @@ from evotrail.cli.common import (
     Replace,
     Scheduler,
     Seed,
+    Where,
     app,
     assignments,
     call,
@@ -22,14 +24,18 @@ from evotrail.cli.common import (
 
 _COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
-InParts = Annotated[str | None, Option(help="Analyse each cancer-type, or each study, apart.")]
+InParts = Annotated[str | None, Option(help="Apart for each study, cancer-type or COLUMN.")]
 Run = Annotated[str, Argument(help="The run's name.")]
 
 
 @app.command()
 def revolver(
-    studies: Annotated[list[str], Argument(help="The studies to fit together.")],
+    studies: Annotated[list[str] | None, Argument(help="The studies to fit together.")] = None,
+    *,
     name: RunName,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    by: InParts = None,
     restarts: Annotated[int, Option(help="Random starts, besides the best trees.")] = 10,
     jackknife: Annotated[
         int | None, Option(help="Resamples. By default 1,000, where that takes under a minute.")
@@ -62,6 +68,8 @@ def ascetic(
     studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
     *,
     name: RunName,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
     from_run: Annotated[str | None, Option(help="Take a REVOLVER run's selected trees.")] = None,
     by: InParts = None,
     genes: Annotated[
@@ -94,6 +102,8 @@ def run_method(
     studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
     *,
     name: RunName,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
     settings: Annotated[
         list[str] | None, Option("--setting", help="name=value, such as restarts=5. Repeatable.")
     ] = None,

@@ -1,8 +1,8 @@
 """What the methods read of studies' patients. A person in several of the studies comes once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import TYPE_COLUMNS, Case, Orders, Panels, Survivors
@@ -10,7 +10,7 @@ from evotrail.model.errors import require
 from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
 from evotrail.model.schema import clinical_property, properties_of
-from evotrail.model.selection import Assay
+from evotrail.model.selection import Assay, Key
 from evotrail.model.timing import FROM_SEGMENTS, SEGMENTS_PANEL
 
 
@@ -39,9 +39,11 @@ def read_orders(
     among: Collection[str] = (),
     published: bool = False,
     keep_hypermutated: bool = False,
+    members: Collection[Key] | None = None,
 ) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
-    chosen = {"studies": list(studies), "among": list(among or studies)}
+    chosen: dict[str, Any] = {"studies": list(studies), "among": list(among or studies)}
+    chosen["members"] = _by_study(members)
     patients = tx.records(
         Orders, "studies/orders", published=published, hypermutated=keep_hypermutated, **chosen
     )
@@ -61,7 +63,11 @@ def read_orders(
 
 
 def read_survivors(
-    tx: Transaction, studies: list[str], endpoint: str | None = None, columns: Sequence[str] = ()
+    tx: Transaction,
+    studies: list[str],
+    endpoint: str | None = None,
+    columns: Sequence[str] = (),
+    members: Collection[Key] | None = None,
 ) -> Survivors:
     """`columns` are clinical ones, as a user writes them."""
     known = clinical_columns(tx, studies) if columns else []
@@ -74,13 +80,27 @@ def read_survivors(
         studies=studies,
         columns=outcome + columns,
         type_columns=TYPE_COLUMNS,
+        members=_by_study(members),
     )
     return Survivors(studies, cases, read_panels(tx, studies), columns)
+
+
+def _by_study(members: Collection[Key] | None) -> dict[str, dict[str, bool]] | None:
+    """As a query looks patients up. None is everyone."""
+    ids: dict[str, dict[str, bool]] = defaultdict(dict)
+    for study, patient in members or ():
+        ids[study][patient] = True
+    return None if members is None else dict(ids)
 
 
 def hypermutated_assays(tx: Transaction, studies: Collection[str]) -> Counter[Assay]:
     rows = tx.rows("evidence/hypermutated", studies=list(studies))
     return Counter((row["study"], tuple(sorted(row["panels"]))) for row in rows)
+
+
+def hypermutated_people(tx: Transaction, studies: Collection[str]) -> list[Key]:
+    rows = tx.rows("evidence/hypermutated", studies=list(studies))
+    return [(row["study"], row["patient"]) for row in rows]
 
 
 class ArmEvents(NamedTuple):

@@ -1,7 +1,7 @@
 """Stores, finds and removes runs. Each function is part of one transaction."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -40,6 +40,17 @@ def find_fresh_run(tx: Transaction, name: str, method: str) -> StoredRun:
     require(run.method == method, f"Run {name!r} is of {run.method}, and this needs {method}.")
     require(not run.stale, f"{stale_message(name)} Run it again first.")
     return run
+
+
+def outdate_selections(tx: Transaction, study: str, columns: Collection[str]) -> list[str]:
+    """The runs whose patients these columns of the study chose."""
+    names = [
+        name
+        for name, run in stored_runs(tx).items()
+        if study in run.studies and {*columns} & {*run.parameter_values().get("selected_by", [])}
+    ]
+    tx.run("runs/outdate_named", runs=names)
+    return sorted(names)
 
 
 def stale_message(name: str) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from evotrail.cypher import cohorts
+from evotrail.cypher.labels import of_types
 from evotrail.cypher.studies import stored_studies, study_named
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.errors import require
-from evotrail.model.names import SEEN_ALTERED, suggestion
+from evotrail.model.names import SEEN_ALTERED
 from evotrail.model.selection import (
     Assay,
     Assayed,
@@ -18,6 +19,7 @@ from evotrail.model.selection import (
     SelectedPeople,
     Selection,
     StoredCarriers,
+    study_of,
 )
 from evotrail.model.stored import CarrierHits, ColumnValues
 
@@ -28,20 +30,13 @@ def select(
     stored = stored_studies(tx)
     require(stored, "No study is loaded. `evotrail load` adds one, and `evotrail demo` three.")
     chosen = {name: study_named(stored, name).cancer_type for name in sorted(studies or stored)}
+    selection = Selection(chosen, conditions)
     if cancer_types:
-        known = sorted(set(filter(None, chosen.values())))
-        for kind in cancer_types:
-            hint = suggestion(kind, known) or f" There are: {', '.join(known) or 'none'}."
-            require(
-                kind.casefold() in map(str.casefold, known),
-                f"No study has the cancer type {kind!r}.{hint}",
-            )
-        wanted = set(map(str.casefold, cancer_types))
-        chosen = {name: kind for name, kind in chosen.items() if kind and kind.casefold() in wanted}
-    columns = cohorts.clinical_columns(tx, chosen) if conditions else []
+        selection = of_types(tx, selection, cancer_types)
+    columns = cohorts.clinical_columns(tx, selection.studies) if conditions else []
     for condition in conditions:
         condition.column = cohorts.find_column(condition.column, columns)
-    return Selection(chosen, conditions)
+    return selection
 
 
 def people_of(tx: Transaction, selection: Selection) -> SelectedPeople:
@@ -50,25 +45,30 @@ def people_of(tx: Transaction, selection: Selection) -> SelectedPeople:
     chosen = {"studies": studies, "hypermutated": selection.keep_hypermutated}
     meeting = None
     assays: Counter[Assay] = Counter()
-    if selection.conditions:
+    members, parts = selection.members, selection.parts
+    if selection.conditions or members is not None or parts:
         conditions = msgspec.to_builtins(selection.conditions)
         rows = tx.row("evidence/meeting", conditions=conditions, **chosen)["people"]
-        require(rows, "No patient meets --where.")
+        rows = [row for row in rows if members is None or (row[0], row[1]) in members]
+        require(rows or not conditions, "No patient meets --where.")
         meeting = {(study, patient) for study, patient, *_ in rows}
-        assays.update((study, tuple(sorted(panels))) for study, _, panels, _ in rows)
+        assays.update(
+            (parts.get((study, patient), study), tuple(sorted(panels)))
+            for study, patient, panels, _ in rows
+        )
     else:
         rows = tx.row("evidence/duplicates", **chosen)["people"]
         for study, panels, patients in tx.row("evidence/assays", studies=studies)["assays"]:
             assays[study, tuple(sorted(panels))] += patients
         if not selection.keep_hypermutated:
             assays -= cohorts.hypermutated_assays(tx, studies)
-    people = SelectedPeople(meeting, set(), assays, Counter())
+    people = SelectedPeople(meeting, set(), assays, Counter(), parts)
     for study, patient, panels, preferred in rows:
         if any(
             other in selection.studies and people.holds((other, patient)) for other in preferred
         ):
             people.elsewhere.add((study, patient))
-            people.assays_elsewhere[study, tuple(sorted(panels))] += 1
+            people.assays_elsewhere[people.part_of((study, patient)), tuple(sorted(panels))] += 1
     return people
 
 
@@ -78,11 +78,12 @@ def count_assayed(tx: Transaction, people: SelectedPeople, names: Sequence[str])
         for row in tx.rows("evidence/covering", alterations=names)
     }
     counts = Assayed(Counter(), Counter(), Counter())
-    for (study, panels), patients in people.assays.items():
+    for (part, panels), patients in people.assays.items():
+        study = study_of(part)
         assay = {(study, panel) for panel in panels}
         if all(assay & covering.get(name, set()) for name in names):
-            counts.for_all[study] += patients
-            counts.elsewhere[study] += people.assays_elsewhere[study, panels]
+            counts.for_all[part] += patients
+            counts.elsewhere[part] += people.assays_elsewhere[part, panels]
         elif any(SEEN_ALTERED in panel for panel in panels):
             counts.unsure[study] += patients
     return counts

@@ -65,6 +65,10 @@ class Alteration(NamedTuple):
             return Alteration(GENE_SUFFIXES[event[2]] if event[2] else Kind.MUTATION, event[1])
         return Alteration(Kind.OTHER, change=name)
 
+    def chromosome(self) -> str | None:
+        """Of an arm or a band."""
+        return re.split("[pq]", self.region)[0] if self.region else None
+
     def __str__(self) -> str:
         if self.kind is Kind.DOUBLING:
             return DOUBLING_NAME

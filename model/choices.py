@@ -63,3 +63,8 @@ def choose(choices: type[Choice], written: str, option: str) -> Choice:
         *others, last = choices
         message = f"{option} must be {', '.join(others)} or {last}, not {written!r}."
         raise InputError(message) from None
+
+
+def unit_named(by: str) -> str:
+    """A Unit, or else a clinical column."""
+    return next((unit for unit in Unit if unit == by.strip().lower()), by)

@@ -11,7 +11,8 @@ class Notes:
     A read may run twice, so a note that comes again counts once.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, quiet: bool = False) -> None:
+        self._quiet = quiet
         self.texts: list[str] = []
         self.warnings: set[str] = set()
 
@@ -27,4 +28,4 @@ class Notes:
     def _add(self, text: str, level: int) -> None:
         if text not in self.texts:
             self.texts.append(text)
-            log.log(level, "%s", text)
+            log.log(logging.DEBUG if self._quiet else level, "%s", text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,14 +23,28 @@ class Condition(Struct):
     number: float | None
 
 
+Key = tuple[str, str]  # study, patient
+Assay = tuple[str, tuple[str, ...]]  # a study or a part of one, and panels
+
+
 class Selection(NamedTuple):
     studies: dict[str, str | None]  # with their cancer types
     conditions: list[Condition]
     keep_hypermutated: bool = False
+    members: frozenset[Key] | None = None  # None: everyone in the studies
+    units: dict[str, str] | None = None  # of each study, or part of one. None: the study itself
+    parts: Mapping[Key, str] = {}  # for the patients of a study that falls into several units
+
+    def unit_of(self) -> dict[str, str]:
+        return self.units or {study: study for study in self.studies}
 
 
-Key = tuple[str, str]  # study, patient
-Assay = tuple[str, tuple[str, ...]]  # study, panels
+def part_named(study: str, unit: str) -> str:
+    return f"{study}\0{unit}"
+
+
+def study_of(part: str) -> str:
+    return part.partition("\0")[0]
 
 
 class SelectedPeople(NamedTuple):
@@ -38,13 +52,17 @@ class SelectedPeople(NamedTuple):
     elsewhere: set[Key]  # records of people who count in another of the selected studies
     assays: Counter[Assay]
     assays_elsewhere: Counter[Assay]
+    parts: Mapping[Key, str] = {}  # as in a Selection
+
+    def part_of(self, key: Key) -> str:
+        return self.parts.get(key, key[0])
 
     def holds(self, key: Key) -> bool:
         return self.meeting is None or key in self.meeting
 
 
 class Assayed(NamedTuple):
-    """By study, how many of the selected patients were assayed for some alterations."""
+    """By study or part, how many of the selected patients were assayed for some alterations."""
 
     for_all: Counter[str]
     elsewhere: Counter[str]  # those of them who count in another study

@@ -1,7 +1,7 @@
 """Many patients' relations, held for questions about many patterns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,22 +11,27 @@ from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.sources import Sources
 from evotrail.analytics.evidence.tally import Carriers, numbered_units
 from evotrail.model.relations import Order
-from evotrail.model.selection import Related
+from evotrail.model.selection import Key, Related
 
 _NOBODY = np.zeros((3, 0), dtype=np.int64)
 
 
 class Cohort:
     def __init__(
-        self, patients: list[Related], unit_of: dict[str, str], only: Collection[str] | None = None
+        self,
+        patients: list[Related],
+        unit_of: dict[str, str],
+        only: Collection[str] | None = None,
+        parts: Mapping[Key, str] | None = None,
     ) -> None:
-        """`unit_of` gives each study's unit of replication: itself, or its cancer type.
+        """`unit_of` gives each study's unit of replication: or that of each of its `parts`.
 
         With `only`, no other driver can be asked about.
         """
         self.patients = patients
         self.units, number = numbered_units(unit_of)
-        self._unit = np.array([number[patient.study] for patient in patients], dtype=np.int64)
+        in_part = ((parts or {}).get((p.study, p.patient), p.study) for p in patients)
+        self._unit = np.array([number[part] for part in in_part], dtype=np.int64)
         self._single = np.array([patient.single_biopsy for patient in patients], dtype=bool)
         self.matrices = Matrices([patient.relations.matrix for patient in patients])
         self._readings: list[tuple[str, str]] = []  # with the timings

@@ -46,7 +46,7 @@ class Evidence:
             Matrices(stored.relations),
             np.flatnonzero(kept),
             np.array(stored.places, dtype=np.int64).reshape(-1, len(pattern.names))[kept],
-            np.array([self._unit_number[study] for study in stored.studies], np.int64)[kept],
+            np.array([self._unit_number[people.part_of(key)] for key in self.keys], np.int64),
             counted[kept],
             np.array(stored.single_biopsy, dtype=bool)[kept],
             numbers.reshape(-1, len(pattern.names))[kept],

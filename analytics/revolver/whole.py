@@ -1,6 +1,5 @@
 """One whole analysis, from patients to what is stored."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -107,6 +106,6 @@ def _one_event_of_each_chromosome(carried: Bools, names: list[str]) -> Bools:
     kept: dict[str, int] = {}
     for column in np.argsort(-carried.sum(axis=0), kind="stable").tolist():
         name = names[column]
-        region = Alteration.parse(name).region if name else None
-        kept.setdefault(f"chromosome {re.split('[pq]', region)[0]}" if region else name, column)
+        chromosome = Alteration.parse(name).chromosome() if name else None
+        kept.setdefault(f"chromosome {chromosome}" if chromosome else name, column)
     return carried[:, sorted(kept.values())]

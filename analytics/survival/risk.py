@@ -47,6 +47,7 @@ class Steps(NamedTuple):
 class Shuffles(NamedTuple):
     permutations: int
     seed: int
+    models: int = 1  # that are tested side by side, as the parts of a run are
 
     def p_of_each(self, x: Floats, baseline: Baseline) -> Floats:
         return baseline.p_of_each(x, self.permutations, np.random.default_rng([self.seed, 0]))
@@ -83,13 +84,14 @@ def learn(
         f"{rows.sum()} assayed patients have {' and '.join([endpoint.upper(), *cohort.columns])}, "
         f"with {events} events; at least {FEWEST_EVENTS} events are needed.",
     )
-    p, steps = float(shuffles.p_of_each(x, baseline).min()), measured.steps
+    p = min(1.0, float(shuffles.p_of_each(x, baseline).min()) * shuffles.models)
+    steps = measured.steps
 
     others = _other_drivers(cohort, measured) if seek_more else []
     if others:
         carried = matrix_of(cases, cohort.panels, others).carried.astype(float)
         alone = shuffles.p_of_each(carried, baseline)
-        p = min(1.0, p / (1 - OTHERS_SHARE), float(alone.min()) / OTHERS_SHARE)
+        p = min(1.0, p / (1 - OTHERS_SHARE), float(alone.min()) * shuffles.models / OTHERS_SHARE)
         if p < SIGNIFICANT:
             # IDH2 shows only beside IDH1: its carriers fare well for patients who lack that.
             beside_steps = shuffles.p_of_each(carried, baseline.also_allowing_for(x))

@@ -45,6 +45,7 @@ def outdating_runs(tx: Transaction, notes: Notes) -> Iterator[None]:
             stale += studies.outdate_runs(tx, study).runs
         changed = read_clinical_digest(tx, study).items() ^ clinical[study].items()
         if columns := sorted({column for column, _ in changed}):
+            stale += runs.outdate_selections(tx, study, columns)
             outdated = studies.outdate_signatures(tx, study, columns)
             stale += [f"{run} (its signatures)" for run in outdated if run not in stale]
     _note_damaged(damaged, notes)

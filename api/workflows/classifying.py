@@ -7,6 +7,7 @@ from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural, require
+from evotrail.model.selection import Selection
 from evotrail.model.settings import takes_hypermutated
 from evotrail.workflows.filters import note_hypermutated
 from evotrail.workflows.methods import kind_of
@@ -41,7 +42,7 @@ def classify(
         else:
             target = cohorts.read_survivors(tx, [study], chosen, adjust)
         if not takes_hypermutated(stored.parameter_values()):
-            note_hypermutated(tx, [study], notes)
+            note_hypermutated(tx, Selection({study: None}, []), notes)
             target = target.without_hypermutated()
         return classifier, chosen, target
 

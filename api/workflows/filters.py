@@ -1,13 +1,13 @@
 """The filters and the names that all questions across studies share."""
 
 from collections import Counter
-from collections.abc import Collection
 from typing import NamedTuple
 
 from evotrail.arguments import Names, names_in
-from evotrail.cypher.cohorts import hypermutated_assays
+from evotrail.cypher.cohorts import hypermutated_people
+from evotrail.cypher.labels import in_units
 from evotrail.cypher.lookup import is_known_driver, known_drivers
-from evotrail.cypher.selection import read_column_values, select
+from evotrail.cypher.selection import people_of, read_column_values, select
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.genes import Symbols
 from evotrail.model.choices import Unit
@@ -38,21 +38,25 @@ class Filters(NamedTuple):
             names_in(studies), names_in(cancer_types), names_in(where), bool(keep_hypermutated)
         )
 
-    def select(self, tx: Transaction, notes: Notes) -> Selection:
+    def select(self, tx: Transaction, notes: Notes, by: str = Unit.STUDY) -> Selection:
         selection = select(tx, self.studies, self.cancer_types, parse_conditions(self.where))
         for condition in selection.conditions:
             values = read_column_values(tx, list(selection.studies), condition.column)
             _check_values(condition, values, notes)
         if not self.keep_hypermutated:
-            note_hypermutated(tx, selection.studies, notes)
-        return selection._replace(keep_hypermutated=self.keep_hypermutated)
+            note_hypermutated(tx, selection, notes)
+        return in_units(tx, selection, by)._replace(keep_hypermutated=self.keep_hypermutated)
 
 
-def note_hypermutated(tx: Transaction, studies: Collection[str], notes: Notes) -> None:
-    """Counts those whom an analysis of these studies leaves out."""
-    by_study: Counter[str] = Counter()
-    for (study, _), patients in hypermutated_assays(tx, studies).items():
-        by_study[study] += patients
+def note_hypermutated(tx: Transaction, selection: Selection, notes: Notes) -> None:
+    """Counts those whom an analysis of this selection leaves out."""
+    people = hypermutated_people(tx, selection.studies)
+    if people and selection.conditions:
+        people = list(
+            filter(people_of(tx, selection._replace(keep_hypermutated=True)).holds, people)
+        )
+    members = selection.members
+    by_study = Counter(key[0] for key in people if members is None or key in members)
     if by_study:
         counts = ", ".join(f"{count:,} of {study}" for study, count in sorted(by_study.items()))
         notes.inform(f"Left out as hypermutated: {counts}. --keep-hypermutated brings them back.")
@@ -78,15 +82,6 @@ def _check_values(condition: Condition, by_study: list[ColumnValues], notes: Not
     filled = [values for values in by_study if values.texts or values.numbers]
     if unlike := [values.study for values in filled if not comparable(values)]:
         notes.warn(f"{column} has no value like {condition.text!r} in {', '.join(unlike)}.")
-
-
-def units_of(cancer_types: dict[str, str | None], by: Unit) -> dict[str, str]:
-    """Each study's unit of replication."""
-    if by is Unit.STUDY:
-        return {study: study for study in cancer_types}
-    spelt: dict[str, str] = {}  # LUAD and luad are one type
-    kinds = {study: kind or "unknown" for study, kind in cancer_types.items()}
-    return {study: spelt.setdefault(kind.casefold(), kind) for study, kind in kinds.items()}
 
 
 def driver_named(tx: Transaction, written: str) -> str:

@@ -4,9 +4,11 @@ import pandas as pd
 
 from evotrail.analytics.evidence.next_drivers import rank_next
 from evotrail.cypher.cohorts import read_panels
+from evotrail.cypher.labels import read_labels
 from evotrail.cypher.lookup import find_patient
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import Alteration
+from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Panels
 from evotrail.model.errors import require
 from evotrail.model.selection import Key, Related
@@ -28,8 +30,10 @@ def forecast(
             found = find_patient(tx, patient)
             given = found.drivers
             same_person = {(study, found.patient) for study in (found.study, *found.also_in)}
-            if found.cancer_type and not (filters.studies or filters.cancer_types):
-                chosen = filters._replace(cancer_types=[found.cancer_type])
+            groups = read_labels(tx, {found.study: found.cancer_type}, Unit.CANCER_TYPE)
+            kind = next(group.label for group in groups if found.patient in group.patients)
+            if kind and not (filters.studies or filters.cancer_types):
+                chosen = filters._replace(cancer_types=[kind])
         selection = chosen.select(tx, session.notes)
         others = [
             other

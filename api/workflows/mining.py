@@ -5,12 +5,11 @@ import pandas as pd
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.listing import list_patterns
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.choices import Unit
 from evotrail.model.errors import require
 from evotrail.model.selection import Related, Selection
 from evotrail.model.workers import Workers
 from evotrail.workflows.arms import read_recurrent
-from evotrail.workflows.filters import Filters, driver_named, units_of
+from evotrail.workflows.filters import Filters, driver_named
 from evotrail.workflows.session import Session
 from evotrail.workflows.trajectory import warn_if_sampled
 
@@ -18,7 +17,7 @@ from evotrail.workflows.trajectory import warn_if_sampled
 def mine(
     session: Session,
     filters: Filters,
-    by: Unit,
+    by: str,
     arms: list[str],
     permutations: int,
     keep_all: bool,
@@ -31,12 +30,12 @@ def mine(
     )
 
     def read(tx: Transaction) -> tuple[Selection, list[Related]]:
-        selection = filters.select(tx, session.notes)
+        selection = filters.select(tx, session.notes, by)
         named = [driver_named(tx, name) for name in arms]
         return selection, read_recurrent(tx, selection, session.notes, named)
 
     selection, patients = session.read(read)
-    cohort = Cohort(patients, units_of(selection.studies, by))
+    cohort = Cohort(patients, selection.unit_of(), parts=selection.parts)
     table = list_patterns(cohort, permutations, keep_all, seed, workers, session.notes)
     warn_if_sampled(cohort.matrices, session.notes)
     return table

@@ -13,6 +13,7 @@ from evotrail.model.settings import takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.workflows.filters import note_hypermutated
 from evotrail.workflows.methods import kind_of
+from evotrail.workflows.methods.scope import selection_of
 from evotrail.workflows.session import Session
 
 
@@ -35,7 +36,7 @@ def add_run_notes(tx: Transaction, run: StoredRun, notes: Notes) -> None:
     if run.stale:
         notes.warn(runs.stale_message(run.run))
     elif not takes_hypermutated(run.parameter_values()):
-        note_hypermutated(tx, run.studies, notes)
+        note_hypermutated(tx, selection_of(tx, run.studies, run.parameter_values()), notes)
     kind_of(run).add_notes(tx, run, notes)
 
 

@@ -7,6 +7,7 @@ from evotrail.cypher.cohorts import clinical_columns
 from evotrail.cypher.contents import read_roster
 from evotrail.cypher.integrity import is_whole
 from evotrail.cypher.people import read_shared
+from evotrail.cypher.runs import outdate_selections
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.clinical.attach import SPLIT_PEOPLE, attach_clinical
 from evotrail.loaders.clinical.tables import ClinicalTable
@@ -220,6 +221,8 @@ def _update_clinical(
     if changes:
         studies.change_clinical(tx, study.id, changes)
         columns = {name for change in changes.values() for name in change.patient}
+        for run in outdate_selections(tx, study.id, columns):
+            study.note("runs that are now stale, as these columns chose their patients", run)
         for run in studies.outdate_signatures(tx, study.id, sorted(columns)):
             study.note("runs whose signatures are now stale", run)
     return bool(changes)

@@ -7,8 +7,10 @@ import pandas as pd
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.analytics.timing.timeline import recurrent_alterations, timeline
 from evotrail.cypher.cohorts import read_panels
+from evotrail.cypher.labels import read_labels
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import DOUBLING_NAME, SEGMENT_KINDS, Alteration
+from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Genotype, Panels
 from evotrail.model.errors import require
 from evotrail.model.names import natural_order
@@ -46,8 +48,8 @@ class TimelineInput:
             tx, selection, notes, self._named, most=options.top // 2
         )
         self._panels: Panels = read_panels(tx, selection.studies)
-        types = {kind.casefold() for kind in selection.studies.values() if kind}
-        if len(types) > 1 and not (filters.studies or filters.cancer_types):
+        types = {g.label for g in read_labels(tx, selection.studies, Unit.CANCER_TYPE) if g.label}
+        if len(types) > 1 and not (filters.cancer_types or filters.where):
             notes.warn("This timeline pools several cancer types; --cancer-type chooses one.")
 
     def table(self) -> pd.DataFrame:

@@ -16,13 +16,13 @@ from evotrail.model.notes import Notes
 from evotrail.model.patterns import Pattern, parse_pattern
 from evotrail.model.relations import BEFORE
 from evotrail.model.selection import Selection
-from evotrail.workflows.filters import Filters, driver_named, units_of
+from evotrail.workflows.filters import Filters, driver_named
 from evotrail.workflows.session import Session
 
 
-def weigh_pattern(session: Session, pattern: str, filters: Filters, by: Unit) -> pd.DataFrame:
+def weigh_pattern(session: Session, pattern: str, filters: Filters, by: str) -> pd.DataFrame:
     def read(tx: Transaction) -> Evidence:
-        selection = filters.select(tx, session.notes)
+        selection = filters.select(tx, session.notes, by)
         return read_evidence(tx, pattern_named(tx, pattern), selection, by, identify=False)
 
     evidence = session.read(read)
@@ -44,9 +44,9 @@ def weigh_pattern(session: Session, pattern: str, filters: Filters, by: Unit) ->
     return table
 
 
-def list_carriers(session: Session, pattern: str, filters: Filters, by: Unit) -> pd.DataFrame:
+def list_carriers(session: Session, pattern: str, filters: Filters, by: str) -> pd.DataFrame:
     def read(tx: Transaction) -> pd.DataFrame:
-        selection = filters.select(tx, session.notes)
+        selection = filters.select(tx, session.notes, by)
         evidence = read_evidence(tx, pattern_named(tx, pattern), selection, by, identify=True)
         return evidence.carrier_table(read_hits(tx, evidence.pattern.names, selection.studies))
 
@@ -54,14 +54,14 @@ def list_carriers(session: Session, pattern: str, filters: Filters, by: Unit) ->
 
 
 def compare_survival(
-    session: Session, pattern: str, filters: Filters, by: Unit, endpoint: str, adjust: list[str]
+    session: Session, pattern: str, filters: Filters, by: str, endpoint: str, adjust: list[str]
 ) -> pd.DataFrame:
     from evotrail.analytics.survival.tables import supporters_against  # slow to import
 
     endpoint = endpoint.lower()
 
     def read(tx: Transaction) -> tuple[Evidence, Survivors]:
-        selection = filters.select(tx, session.notes)
+        selection = filters.select(tx, session.notes, by)
         evidence = read_evidence(tx, pattern_named(tx, pattern), selection, by, identify=True)
         cohorts.require_endpoint(endpoint, cohorts.clinical_columns(tx, selection.studies))
         return evidence, cohorts.read_survivors(tx, list(selection.studies), endpoint, adjust)
@@ -85,7 +85,7 @@ def pattern_named(tx: Transaction, written: str) -> Pattern:
 
 
 def read_evidence(
-    tx: Transaction, pattern: Pattern, selection: Selection, by: Unit, identify: bool
+    tx: Transaction, pattern: Pattern, selection: Selection, by: str, identify: bool
 ) -> Evidence:
     """Without `identify`, its carriers' ids may be empty."""
     people = people_of(tx, selection)
@@ -95,8 +95,8 @@ def read_evidence(
         read_carriers(tx, pattern.names, selection, identify),
         people,
         count_assayed(tx, people, pattern.names),
-        units_of(selection.studies, by),
-        by_study=by is Unit.STUDY,
+        selection.unit_of(),
+        by_study=by == Unit.STUDY,
     )
 
 

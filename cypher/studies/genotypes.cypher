@@ -1,6 +1,6 @@
 // Each person's drivers and panels, with the clinical values asked for.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
-WHERE s.id IN $studies
+WHERE s.id IN $studies AND ($members IS NULL OR $members[s.id][p.id])
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $studies) }
 // Where the record that counts lacks an outcome, another record of the person supplies it.
 WITH p, COLLECT {

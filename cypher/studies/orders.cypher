@@ -1,6 +1,6 @@
 // What ASCETIC reads of each patient. As published, a single biopsy is read by its hits.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
-WHERE s.id IN $studies AND ($hypermutated OR NOT p.hypermutated)
+WHERE s.id IN $studies AND ($members IS NULL OR $members[s.id][p.id]) AND ($hypermutated OR NOT p.hypermutated)
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
 WITH p, p.single_biopsy AND p.source IN ['ccf', 'reads']
         AND coalesce(p.tree_score, '') <> 'given' AS biopsy

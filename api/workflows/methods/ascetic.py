@@ -27,6 +27,7 @@ from evotrail.workflows.methods.method import (
     NothingToAnalyse,
     TableReader,
 )
+from evotrail.workflows.methods.scope import holds, members_of, scope_in, survivors_of
 
 # igraph, lifelines and matplotlib are slow to import, so only what needs them does.
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
             return Basis(studies, {})
         require(not studies, "--from-run goes with neither studies nor --by.")
         source = runs.find_fresh_run(tx, settings.from_run, "revolver")
-        return Basis(source.studies, {"from_run_settings": [source.parameters, source.seed]})
+        trees = {"from_run_settings": [source.parameters, source.seed]}
+        return Basis(source.studies, trees | scope_in(source.parameter_values()))
 
     def read(
         self, tx: Transaction, run: Run, settings: AsceticSettings, among: list[str]
@@ -54,6 +56,7 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
         from evotrail.analytics.ascetic.whole import AsceticTask
 
         require(run.name != settings.from_run, "--name must differ from --from-run.")
+        members = members_of(tx, run.inputs, run.parameters)
         patients = cohorts.read_orders(
             tx,
             run.inputs,
@@ -61,10 +64,13 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
             among,
             settings.published,
             takes_hypermutated(run.parameters),
+            members,
         )
         if settings.poset is None:
             settings = replace(settings, poset=_usual_poset(settings, patients))
-        genes = _genes(settings.genes, patients, background_arms(tx, run.inputs, Notes()))
+        genes = _genes(
+            settings.genes, patients, background_arms(tx, run.inputs, Notes(), (), holds(members))
+        )
         return AsceticTask(patients, cohorts.read_panels(tx, run.inputs), genes, settings, run.seed)
 
     def fit(self, task: "AsceticTask", workers: Workers) -> "AsceticResult":
@@ -137,11 +143,9 @@ class Ascetic(Method[AsceticSettings, "AsceticTask", "AsceticResult"]):
             model.cuts,
             f"Run {name!r} has no prognostic signature for {model.endpoint.upper()}, so no groups.",
         )
-        training = cohorts.read_survivors(
-            tx, model.studies, model.endpoint, model.adjusted_for or ()
+        training = survivors_of(
+            tx, model.studies, run.parameter_values(), model.endpoint, model.adjusted_for or ()
         )
-        if not takes_hypermutated(run.parameter_values()):
-            training = training.without_hypermutated()
         classify = partial(classify_by_risk, model, training, notes)
         return Classifier(classify, model.studies, model.endpoint)
 

@@ -1,7 +1,6 @@
 """Runs any method: plans the run, reads, fits with no lock held, and stores it whole."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,18 +8,20 @@ import pandas as pd
 
 from evotrail.cypher import runs
 from evotrail.cypher.people import shared_people
-from evotrail.cypher.studies import input_hashes, stored_studies, study_named
+from evotrail.cypher.selection import people_of
+from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.choices import Unit
+from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import require
 from evotrail.model.names import require_name
-from evotrail.model.notes import log
+from evotrail.model.notes import Notes, log
 from evotrail.model.runs import Run
 from evotrail.model.version import VERSION
 from evotrail.model.workers import Workers
-from evotrail.workflows.filters import units_of
+from evotrail.workflows.filters import Filters
 from evotrail.workflows.methods.in_parts import IN_PARTS
 from evotrail.workflows.methods.method import Method, NothingToAnalyse
+from evotrail.workflows.methods.parts import Part, parts_of
 from evotrail.workflows.runs import show
 from evotrail.workflows.session import Session
 
@@ -35,6 +36,7 @@ class RunRequest:
     workers: Workers
     replace: bool
     among: tuple[str, ...] = ()  # all the studies of a run in parts: a person counts in one
+    scope: dict[str, Any] = field(default_factory=dict)  # cancer_types, where and part
 
 
 class _Job(NamedTuple):
@@ -44,13 +46,27 @@ class _Job(NamedTuple):
     ids: dict[str, str]  # by the numbers that stand for them in the task
 
 
-def execute(session: Session, request: RunRequest, by: Unit | None = None) -> pd.DataFrame:
+def execute(session: Session, request: RunRequest, by: str | None = None) -> pd.DataFrame:
     """Returns the run's edges."""
     require_name(request.name, "run name")
+    if request.scope:
+        request = session.read(lambda tx: _with_selected_studies(tx, request, session.notes))
     is_new = _execute_in_parts(session, request, by) if by else _execute_whole(session, request)
     if not is_new:
         log.info("Run %r is already stored, with the same inputs and settings.", request.name)
     return show(session, request.name, "edges")
+
+
+def _with_selected_studies(tx: Transaction, request: RunRequest, notes: Notes) -> RunRequest:
+    scope = request.scope
+    filters = Filters(request.studies, scope.get("cancer_types", []), scope.get("where", []), True)
+    selection = filters.select(tx, notes)
+    columns = [condition.column for condition in selection.conditions]
+    columns += TYPE_COLUMNS if filters.cancer_types else []
+    studies = list(selection.studies)
+    if (meeting := people_of(tx, selection).meeting) is not None:
+        studies = sorted({study for study, _ in meeting})
+    return replace(request, studies=studies, scope=scope | {"selected_by": sorted(set(columns))})
 
 
 def _execute_whole(session: Session, request: RunRequest) -> bool:
@@ -63,23 +79,26 @@ def _execute_whole(session: Session, request: RunRequest) -> bool:
     return True
 
 
-def _execute_in_parts(session: Session, request: RunRequest, by: Unit) -> bool:
+def _execute_in_parts(session: Session, request: RunRequest, by: str) -> bool:
     from evotrail.analytics.parallel import run_parts
 
-    def plan(tx: Transaction) -> tuple[Run, dict[str, list[str]], bool]:
-        parts = _parts(tx, request.studies, by)
-        studies = [study for part in parts.values() for study in part]
-        run = _plan(tx, replace(request, studies=studies))
+    def plan(tx: Transaction) -> tuple[Run, dict[str, Part], bool]:
+        parts = parts_of(tx, request.studies, request.scope, by, session.notes)
+        studies = [study for part in parts.values() for study in part.studies]
+        columns = {name for part in parts.values() for name in part.scope.get("selected_by", [])}
+        scope = request.scope | ({"selected_by": sorted(columns)} if columns else {})
+        run = _plan(tx, replace(request, studies=studies, scope=scope))
         run.method += IN_PARTS
-        run.parameters |= {"by": str(by), "parts": parts}
+        run.parameters |= {"by": str(by), "parts": {k: p.studies for k, p in parts.items()}}
         return run, parts, runs.is_stored(tx, run, request.replace)
 
     run, parts, is_stored = session.read(plan)
     if is_stored:
         return False
     jobs, labels = [], {}
-    for label, studies in sorted(parts.items()):
-        part = replace(request, studies=studies, name=f"{run.name}/{label}", among=(*run.inputs,))
+    for label, (studies, scope) in sorted(parts.items()):
+        name = f"{run.name}/{label}"
+        part = replace(request, studies=studies, name=name, among=(*run.inputs,), scope=scope)
         try:
             if job := _read(session, part):
                 jobs.append(job)
@@ -101,27 +120,12 @@ def _execute_in_parts(session: Session, request: RunRequest, by: Unit) -> bool:
     return True
 
 
-def _parts(tx: Transaction, studies: list[str], by: Unit) -> dict[str, list[str]]:
-    """Each unit's studies. By default, of all that are loaded."""
-    stored = stored_studies(tx)
-    kinds = {study: study_named(stored, study).cancer_type for study in sorted(studies or stored)}
-    parts = defaultdict(list)
-    for study, label in units_of(kinds, by).items():
-        require(
-            by is Unit.STUDY or kinds[study],
-            f"Study {study!r} has no cancer type. Load it with --cancer-type.",
-        )
-        parts[label].append(study)
-    require(parts, "No study is loaded.")
-    return dict(parts)
-
-
 def _plan(tx: Transaction, request: RunRequest) -> Run:
     """A run of the studies as they are now."""
     method = request.method
     basis = method.basis(tx, request.studies, request.settings)
     require(basis.studies, "Name at least one study.")
-    parameters = msgspec.to_builtins(request.settings) | basis.parameters
+    parameters = msgspec.to_builtins(request.settings) | request.scope | basis.parameters
     if request.among:
         parameters["among"] = list(request.among)
     inputs = input_hashes(tx, basis.studies)

@@ -21,6 +21,7 @@ from evotrail.report import methods
 from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import driver_named
 from evotrail.workflows.methods.method import Classifier, Method, TableReader
+from evotrail.workflows.methods.scope import holds, members_of
 
 # SciPy, scikit-learn and matplotlib are slow to import, so only what needs them does.
 if TYPE_CHECKING:
@@ -42,11 +43,14 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
     def read(
         self, tx: Transaction, run: Run, settings: RevolverSettings, among: list[str]
     ) -> RevolverTask:
+        members = members_of(tx, run.inputs, run.parameters)
+        ids, is_member = None if members is None else [name for _, name in members], holds(members)
         closures = cohorts.read_closures(
-            tx, run.inputs, among, None, takes_hypermutated(run.parameters)
+            tx, run.inputs, among, ids, takes_hypermutated(run.parameters)
         )
+        closures = [closure for closure in closures if is_member((closure.study, closure.patient))]
         named = [driver_named(tx, name) for name in settings.arms or ()]
-        if background := background_arms(tx, run.inputs, Notes(), named):
+        if background := background_arms(tx, run.inputs, Notes(), named, is_member):
             closures = [closure.without(background) for closure in closures]
         return RevolverTask(closures, settings, run.seed)
 

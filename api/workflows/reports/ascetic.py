@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evotrail.cypher.cohorts import read_survivors
 from evotrail.cypher.groups import read_risk_model, stale_signatures_message
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
@@ -13,6 +12,7 @@ from evotrail.model.notes import Notes
 from evotrail.model.stored import StoredRun
 from evotrail.report import ascetic
 from evotrail.report.page import Section
+from evotrail.workflows.methods.scope import survivors_of
 from evotrail.workflows.reports.runs import RunSubject
 from evotrail.workflows.reports.subject import Figures
 from evotrail.workflows.runs import read_table
@@ -30,8 +30,12 @@ class AsceticRun(RunSubject):
             self.groups = read_table(tx, run, "groups", notes)
             if self.model.cuts and not self.model.stale:
                 model = self.model
-                self.cohort = read_survivors(
-                    tx, model.studies, model.endpoint, model.adjusted_for or ()
+                self.cohort = survivors_of(
+                    tx,
+                    model.studies,
+                    run.parameter_values(),
+                    model.endpoint,
+                    model.adjusted_for or (),
                 )
 
     def figures(self) -> Figures:
@@ -60,7 +64,10 @@ class AsceticRun(RunSubject):
         return ascetic.survival(strata, first["endpoint"], caption)
 
     def as_part(self) -> Section:
-        return Section(self.run.run, "", [self.figures()["network"]()], self.edges, folded=True)
+        draw = self.figures()
+        has_groups = self.cohort is not None
+        names = ["network", "signatures", "survival"] if has_groups else ["network"]
+        return Section(self.run.run, "", [draw[name]() for name in names], self.edges, folded=True)
 
     def sections(self) -> list[Section]:
         text = "Early drivers are at the top, each with its carriers."

@@ -1,0 +1,152 @@
+"""Which alterations exclude or accompany each other across patients."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc, gammainc
+from scipy.stats import false_discovery_control
+
+from evotrail.analytics.arrays import Bools, Floats, Ints
+from evotrail.analytics.genotypes import Matrix, matrix_of
+from evotrail.analytics.independence import BURN_IN, ROUNDS_PER_DRAW, Trades
+from evotrail.model.alterations import SEGMENT_KINDS, Alteration, Kind
+from evotrail.model.cohorts import Case, Panels
+from evotrail.model.statuses import Status
+from evotrail.model.thresholds import SIGNIFICANT
+
+DRAWS = 200
+# The draws' mean and variance are themselves uncertain, which would matter far out in a tail.
+_WIDER = 1 + 2 * np.sqrt(2 / DRAWS)
+EXCLUSIVE, TOGETHER = "exclusive", "co-occurring"
+COLUMNS = [
+    *("first", "second", "assayed", "first_only", "second_only", "both", "expected", "kind"),
+    *("p", "fdr", "studies_agreeing", "studies_opposed", "status"),
+]
+
+
+class Counts(NamedTuple):
+    """For each pair: the patients with both, and the same by chance."""
+
+    both: Floats
+    expected: Floats
+    variance: Floats
+
+    def p(self) -> Floats:
+        """Two-sided, from the binomial with that mean and variance, or else from Poisson's.
+
+        >>> Counts(np.array([2.0, 5.0]), np.array([5.0, 5.0]), np.array([2.5, 2.5])).p().round(2)
+        array([0.19, 1.  ])
+        """
+        mean = np.maximum(self.expected, 1 / DRAWS)
+        chance = np.clip(1 - _WIDER * self.variance / mean, 0, 1 - 1e-9)
+        trials = mean / np.maximum(chance, 1e-9)
+
+        def at_least(count: Floats) -> Floats:
+            k = np.maximum(count, 1)
+            binomial = betainc(k, np.maximum(trials - k + 1, 1e-9), chance)
+            tail = np.where(chance > 1e-6, binomial, gammainc(k, mean))
+            return np.where(count > 0, tail, 1)
+
+        smaller = np.minimum(at_least(self.both), 1 - at_least(self.both + 1))
+        return np.where(self.variance > 0, np.clip(2 * smaller, 1e-16, 1), 1)
+
+
+def interactions(
+    cases: Sequence[Case], panels: Panels, names: list[str], seed: int
+) -> pd.DataFrame:
+    """A row for each pair of `names` that some patients were assayed for, strongest first."""
+    cases = sorted(cases, key=lambda case: (case.study, case.patient))
+    others = sorted({name for case in cases for name in case.drivers}.difference(names))
+    matrix = matrix_of(cases, panels, [*names, *others])
+    first, second = _pairs(names)
+    by_study = _count_by_study(cases, matrix, len(names), np.random.default_rng(seed))
+    by_study = Counts(*(counts[:, first, second] for counts in by_study))
+    pooled = Counts(*(counts.sum(axis=0) for counts in by_study))
+
+    carried, assayed = (part[:, : len(names)].astype(np.float32) for part in matrix[1:])
+    with_other_assayed = carried.T @ assayed
+    table = pd.DataFrame(
+        {
+            "first": [names[column] for column in first],
+            "second": [names[column] for column in second],
+            "assayed": (assayed.T @ assayed)[first, second].astype(int),
+            "first_only": (with_other_assayed[first, second] - pooled.both).astype(int),
+            "second_only": (with_other_assayed[second, first] - pooled.both).astype(int),
+            "both": pooled.both.astype(int),
+            "expected": pooled.expected.round(2),
+            "kind": np.where(pooled.both < pooled.expected, EXCLUSIVE, TOGETHER),
+            "p": pooled.p(),
+        }
+    )
+    agrees = (by_study.both < by_study.expected) == (pooled.both < pooled.expected)
+    p_by_study = by_study.p()
+    table["studies_agreeing"] = (agrees & (p_by_study < SIGNIFICANT)).sum(axis=0)
+    informative = (by_study.variance > 0).sum(axis=0)
+    table["studies_opposed"] = (~agrees & (p_by_study * informative < SIGNIFICANT)).sum(axis=0)
+    table = table.loc[informative > 0].copy()
+    table["fdr"] = false_discovery_control(table["p"]) if len(table) else []
+    table["status"] = list(
+        map(_status, table["fdr"], table["studies_agreeing"], table["studies_opposed"])
+    )
+    table["excess"] = -(table["both"] - table["expected"]).abs()
+    table = table.sort_values(["p", "excess", "first", "second"], ignore_index=True)
+    return pd.DataFrame(table, columns=COLUMNS)
+
+
+def _pairs(names: list[str]) -> tuple[Ints, Ints]:
+    """Not two events on one chromosome, which one accident often gives."""
+    places = np.array([Alteration.parse(name).chromosome() or name for name in names])
+    first, second = np.triu_indices(len(names), 1)
+    apart = places[first] != places[second]
+    return first[apart], second[apart]
+
+
+def _burden_of(name: str) -> str:
+    """A tumour rich in mutations need not be rich in copy-number changes, so each has its own."""
+    kind = Alteration.parse(name).kind
+    if kind in (Kind.MUTATION, Kind.FUSION):
+        return "sequence"
+    return "arms" if kind in SEGMENT_KINDS else "copies"
+
+
+def _count_by_study(
+    cases: Sequence[Case], matrix: Matrix, tested: int, rng: np.random.Generator
+) -> Counts:
+    """Arrays of (study, alteration, alteration), for the matrix's first columns."""
+    strata = np.unique_inverse([str((c.stratum(), sorted(c.panels))) for c in cases])[1]
+    starts = np.unique([case.study for case in cases], return_index=True)[1]
+    burdens = np.array(list(map(_burden_of, matrix.names)))
+    decks = [np.flatnonzero(burdens == burden) for burden in np.unique(burdens[:tested])]
+    trades = [Trades(np.ascontiguousarray(matrix.carried[:, deck]), strata, rng) for deck in decks]
+
+    def together(carried: Bools) -> Floats:
+        studies = np.split(carried.astype(np.float32), starts[1:])
+        return np.array([x.T @ x for x in studies], dtype=float)
+
+    def drawn(rounds: int) -> Bools:
+        carried = np.zeros((len(cases), tested), dtype=bool)
+        for deck, of_deck in zip(decks, trades, strict=True):
+            columns = deck[deck < tested]
+            carried[:, columns] = of_deck.draw(rounds)[:, : len(columns)]
+        return carried
+
+    both = together(matrix.carried[:, :tested])
+    total, squares = np.zeros_like(both), np.zeros_like(both)
+    drawn(BURN_IN)
+    for _ in range(DRAWS):
+        counts = together(drawn(ROUNDS_PER_DRAW))
+        total += counts
+        squares += counts**2
+    mean = total / DRAWS
+    # A count that no draw changed, though the data differ from it, is not certain.
+    return Counts(both, mean, np.maximum(squares / DRAWS - mean**2, (both != mean) / DRAWS))
+
+
+def _status(fdr: float, agreeing: int, opposed: int) -> str:
+    if fdr >= SIGNIFICANT:
+        return str(Status.CHANCE)
+    if opposed:
+        return str(Status.CONFLICTING)
+    return str((Status.POOLED_ONLY, Status.ONE_STUDY, Status.REPLICATED)[min(agreeing, 2)])

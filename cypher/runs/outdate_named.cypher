@@ -1,0 +1,3 @@
+// Marks these runs, whose patients were chosen by clinical values that are changing.
+MATCH (run:Run:Evotrail) WHERE run.name IN $runs
+SET run.stale = true

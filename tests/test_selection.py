@@ -1,0 +1,107 @@
+"""Patients are chosen and divided by their own cancer type, or by any column."""
+
+import pandas as pd
+import pytest
+
+from evotrail import InputError
+from evotrail.model.cancer_types import code_of, wider_types
+from tests.helpers import chain, table, tuples, write
+
+SIZES = {"LUAD": 60, "Lung^Squamous^Cell^Carcinoma": 50, "MEL": 5}
+
+
+def people():
+    """Adenocarcinomas go from A to B, and the others from B to A. D is fatal in the first."""
+    for kind, size in SIZES.items():
+        for number in range(size):
+            drivers = ["A", "B"] if kind == "LUAD" else ["B", "A"]
+            drivers += ["D" if number % 2 else "E"]
+            months = 50 + number // 2 - 45 * (kind == "LUAD" and number % 2)
+            yield f"{kind[:3]}{number}", kind, drivers, months
+
+
+def load(db, folder, study, chosen=lambda kind: True):
+    cohort = [person for person in people() if chosen(person[1])]
+    rows = [row for name, _, drivers, _ in cohort for row in chain(study + name, *drivers)]
+    values = [f"{study}{name} {kind} {months} 1 {name[-1]}" for name, kind, _, months in cohort]
+    clinical = write(folder, "c.tsv", "id cancer_type OS_MONTHS OS_STATUS ward", *values)
+    db.load(table(folder, *rows), study, clinical=clinical)
+
+
+@pytest.fixture(scope="module")
+def graph(module_db, tmp_path_factory):
+    """`alone` holds again the adenocarcinomas of `mixed`, under other ids."""
+    load(module_db, tmp_path_factory.mktemp("mixed"), "mixed")
+    load(module_db, tmp_path_factory.mktemp("alone"), "alone", lambda kind: kind == "LUAD")
+    return module_db
+
+
+def test_a_type_chooses_its_patients_and_those_of_narrower_types(graph):
+    def counts(kind):
+        row = graph.trajectory("A > B", studies="mixed", cancer_types=kind).iloc[-1]
+        return row["assayed"], row["supporting"], row["reverse"]
+
+    assert counts("lung adenocarcinoma") == (60, 60, 0)
+    assert counts("NSCLC") == (110, 60, 50)
+    with pytest.raises(InputError, match="There are: LUAD, LUSC, MEL"):
+        counts("glioma")
+
+
+def test_units_may_be_types_or_a_columns_values(graph):
+    by_type = graph.trajectory("A > B", by="cancer-type")
+    assert tuples(by_type[:-1], "cancer_type", "assayed", "supporting") == {
+        ("LUAD", 120, 120),
+        ("LUSC", 50, 0),
+        ("MEL", 5, 0),
+    }
+    assert by_type["status"].iloc[-1] == "conflicting"
+    by_ward = graph.trajectory("A > B", studies="mixed", cancer_types="LUAD", by="ward")
+    assert by_ward["assayed"].tolist() == [6] * 10 + [60]
+    mined = graph.trajectories(studies="mixed", by="cancer-type", permutations=0, all=True)
+    assert mined.set_index("pattern")["status"]["A > B"] == "conflicting"
+
+
+@pytest.mark.parametrize(
+    "method, settings",
+    [("ascetic", {"confidence": 0}), ("revolver", {"permutations": 0, "jackknife": 0})],
+)
+def test_a_run_on_a_type_equals_one_on_a_study_of_that_type(graph, method, settings):
+    graph.run(method, "alone", name=f"{method} alone", settings=settings)
+    graph.run(method, "mixed", cancer_types="LUAD", name=method, settings=settings)
+    graph.run(method, "mixed", by="cancer-type", name=f"{method}s", settings=settings)
+    table = "ranking" if method == "ascetic" else "edges"
+    alone = graph.show(f"{method} alone", table)
+    assert len(alone) > 1 and graph.show(method, table).equals(alone)
+    assert graph.show(f"{method}s/LUAD", table).equals(alone)
+    parts = [name for name in graph.runs()["run"] if name.startswith(f"{method}s/")]
+    assert parts == [f"{method}s/LUAD", f"{method}s/LUSC"]
+
+
+def test_each_parts_signature_allows_for_their_number(graph, tmp_path):
+    graph.ascetic("mixed", by="cancer-type", name="types", confidence=0)
+    found = graph.signatures("types", permutations=999)
+    assert found.groupby("part")["patients"].sum().to_dict() == {"LUAD": 60, "LUSC": 50}
+    p = found.groupby("part")["p"].first()
+    assert p["LUSC"] > 0.5
+    assert p["LUAD"] == 2 * graph.signatures("types/LUAD", permutations=999)["p"][0]
+
+
+def test_a_run_is_stale_once_the_values_that_chose_its_patients_change(graph, tmp_path):
+    graph.ascetic("mixed", where="ward < 5", name="wards", confidence=0)
+    assert len(graph.show("wards", "fits")) == 60
+    graph.load(study="mixed", clinical=write(tmp_path, "a.tsv", "id age", "mixedMEL0 50"))
+    assert not graph.runs().set_index("run")["stale"]["wards"]
+    moved = write(tmp_path, "b.tsv", "id ward", "mixedMEL0 9")
+    graph.load(study="mixed", clinical=moved, replace=True)
+    assert graph.runs().query("stale")["run"].tolist() == ["wards"]
+
+
+def test_the_types_agree_with_oncotree(shared):
+    (path,) = (shared / "reference/annotation").glob("oncotree*.tsv")
+    tree = pd.read_csv(path, sep="\t", index_col="code", keep_default_na=False)
+    for code, wider in wider_types().items():
+        above = [code]
+        while above[-1] in tree.index:
+            above.append(tree["parent"][above[-1]])
+        assert not wider or wider in above[1:], code
+        assert code_of(tree["name"][code]) == code or code in ("LUNG", "BREAST")
