@@ -33,6 +33,9 @@ class Counts(NamedTuple):
     expected: Floats
     variance: Floats
 
+    def pooled(self) -> "Counts":
+        return Counts(*(by_study.sum(axis=0) for by_study in self))
+
     def p(self) -> Floats:
         """Two-sided, from the binomial with that mean and variance, or else from Poisson's.
 
@@ -61,9 +64,12 @@ def interactions(
     others = sorted({name for case in cases for name in case.drivers}.difference(names))
     matrix = matrix_of(cases, panels, [*names, *others])
     first, second = _pairs(names)
-    by_study = _count_by_study(cases, matrix, len(names), np.random.default_rng(seed))
-    by_study = Counts(*(counts[:, first, second] for counts in by_study))
-    pooled = Counts(*(counts.sum(axis=0) for counts in by_study))
+    strata = np.unique_inverse([str((c.stratum(), sorted(c.panels))) for c in cases])[1]
+    starts = np.unique([case.study for case in cases], return_index=True)[1][1:]
+    traded = _traded(matrix, len(names), strata, starts, np.random.default_rng(seed))
+    plain = _independent(traded.both, matrix.carried[:, : len(names)], strata, starts)
+    by_study, plain = (Counts(*(c[:, first, second] for c in each)) for each in (traded, plain))
+    pooled = by_study.pooled()
 
     carried, assayed = (part[:, : len(names)].astype(np.float32) for part in matrix[1:])
     with_other_assayed = carried.T @ assayed
@@ -77,11 +83,11 @@ def interactions(
             "both": pooled.both.astype(int),
             "expected": pooled.expected.round(2),
             "kind": np.where(pooled.both < pooled.expected, EXCLUSIVE, TOGETHER),
-            "p": pooled.p(),
+            "p": _p_beyond_both(pooled, plain.pooled()),
         }
     )
     agrees = (by_study.both < by_study.expected) == (pooled.both < pooled.expected)
-    p_by_study = by_study.p()
+    p_by_study = _p_beyond_both(by_study, plain)
     table["studies_agreeing"] = (agrees & (p_by_study < SIGNIFICANT)).sum(axis=0)
     informative = (by_study.variance > 0).sum(axis=0)
     table["studies_opposed"] = (~agrees & (p_by_study * informative < SIGNIFICANT)).sum(axis=0)
@@ -95,8 +101,26 @@ def interactions(
     return pd.DataFrame(table, columns=COLUMNS)
 
 
+def _p_beyond_both(traded: Counts, plain: Counts) -> Floats:
+    """Allowing for burden alone, a driver that ignores burden would seem to exclude all others."""
+    agree = (traded.both < traded.expected) == (plain.both < plain.expected)
+    return np.where(agree, np.maximum(traded.p(), plain.p()), 1)
+
+
+def _independent(both: Floats, carried: Bools, strata: Ints, starts: Ints) -> Counts:
+    """As in the Cochran-Mantel-Haenszel test: independent within each stratum."""
+    expected, variance = [], []
+    for x, of_study in zip(np.split(carried, starts), np.split(strata, starts), strict=True):
+        grouped = pd.DataFrame(x).groupby(of_study)
+        carriers, size = grouped.sum().to_numpy(float), grouped.size().to_numpy(float)[:, None]
+        spread = carriers * (size - carriers) / size
+        expected.append(carriers.T @ (carriers / size))
+        variance.append(spread.T @ (spread / np.maximum(size - 1, 1)))
+    return Counts(both, np.array(expected), np.array(variance))
+
+
 def _pairs(names: list[str]) -> tuple[Ints, Ints]:
-    """Not two events on one chromosome, which one accident often gives."""
+    """Not two arms or bands of one chromosome, which one accident often gives."""
     places = np.array([Alteration.parse(name).chromosome() or name for name in names])
     first, second = np.triu_indices(len(names), 1)
     apart = places[first] != places[second]
@@ -111,22 +135,20 @@ def _burden_of(name: str) -> str:
     return "arms" if kind in SEGMENT_KINDS else "copies"
 
 
-def _count_by_study(
-    cases: Sequence[Case], matrix: Matrix, tested: int, rng: np.random.Generator
+def _traded(
+    matrix: Matrix, tested: int, strata: Ints, starts: Ints, rng: np.random.Generator
 ) -> Counts:
     """Arrays of (study, alteration, alteration), for the matrix's first columns."""
-    strata = np.unique_inverse([str((c.stratum(), sorted(c.panels))) for c in cases])[1]
-    starts = np.unique([case.study for case in cases], return_index=True)[1]
     burdens = np.array(list(map(_burden_of, matrix.names)))
     decks = [np.flatnonzero(burdens == burden) for burden in np.unique(burdens[:tested])]
     trades = [Trades(np.ascontiguousarray(matrix.carried[:, deck]), strata, rng) for deck in decks]
 
     def together(carried: Bools) -> Floats:
-        studies = np.split(carried.astype(np.float32), starts[1:])
+        studies = np.split(carried.astype(np.float32), starts)
         return np.array([x.T @ x for x in studies], dtype=float)
 
     def drawn(rounds: int) -> Bools:
-        carried = np.zeros((len(cases), tested), dtype=bool)
+        carried = np.zeros((len(strata), tested), dtype=bool)
         for deck, of_deck in zip(decks, trades, strict=True):
             columns = deck[deck < tested]
             carried[:, columns] = of_deck.draw(rounds)[:, : len(columns)]

@@ -21,6 +21,7 @@ class Labelled(NamedTuple):
     study: str
     label: str | None
     patients: list[str]
+    stated: list[str | None]  # what their columns and their study say
 
     def people(self) -> list[Key]:
         return [(self.study, patient) for patient in self.patients]
@@ -35,6 +36,7 @@ def read_labels(tx: Transaction, studies: Mapping[str, str | None], by: str) -> 
             row["study"],
             type_of(row["values"], studies[row["study"]]) if is_type else row["values"][0],
             row["patients"],
+            [*row["values"], studies[row["study"]]],
         )
         for row in tx.rows("evidence/labels", studies=list(studies), columns=columns)
     ]
@@ -53,17 +55,18 @@ def _key_for(by: str) -> Callable[[str], str]:
     return code_of if by == Unit.CANCER_TYPE else str.casefold
 
 
-def of_types(tx: Transaction, selection: Selection, wanted: list[str]) -> Selection:
-    """The patients of these cancer types, and of those within them."""
+def of_types(tx: Transaction, selection: Selection, wanted: list[str], each: bool) -> Selection:
+    """The patients of these cancer types, and of those within them. With `each`, none may lack."""
     of_study = selection.studies
     groups = read_labels(tx, of_study, Unit.CANCER_TYPE)
     known = sorted({*filter(None, of_study.values()), *(g.label for g in groups if g.label)})
     chosen = []
     for kind in wanted:
-        found = [g for g in groups if is_chosen(g.label, of_study[g.study], kind)]
+        found = [g for g in groups if is_chosen(g.label, g.stated, kind)]
         hint = suggestion(kind, known) or f" There are: {', '.join(known[:80]) or 'none'}."
-        require(found, f"No study has the cancer type {kind!r}.{hint}")
+        require(found or not each, f"No study has the cancer type {kind!r}.{hint}")
         chosen += found
+    require(chosen, f"No patient of {', '.join(of_study)} is of the type {' or '.join(wanted)}.")
     return narrowed(selection, groups, chosen)
 
 

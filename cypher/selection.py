@@ -25,14 +25,18 @@ from evotrail.model.stored import CarrierHits, ColumnValues
 
 
 def select(
-    tx: Transaction, studies: list[str], cancer_types: list[str], conditions: list[Condition]
+    tx: Transaction,
+    studies: list[str],
+    cancer_types: list[str],
+    conditions: list[Condition],
+    each_type: bool = True,
 ) -> Selection:
     stored = stored_studies(tx)
     require(stored, "No study is loaded. `evotrail load` adds one, and `evotrail demo` three.")
     chosen = {name: study_named(stored, name).cancer_type for name in sorted(studies or stored)}
     selection = Selection(chosen, conditions)
     if cancer_types:
-        selection = of_types(tx, selection, cancer_types)
+        selection = of_types(tx, selection, cancer_types, each_type)
     columns = cohorts.clinical_columns(tx, selection.studies) if conditions else []
     for condition in conditions:
         condition.column = cohorts.find_column(condition.column, columns)

@@ -31,6 +31,10 @@ def code_of(written: str) -> str:
     return next((row["code"] for row in _table() if name in row["names"].upper().split(";")), name)
 
 
+def is_a_type(name: str | None) -> bool:
+    return code_of(name or "") not in _NO_TYPE
+
+
 def is_within(kind: str, wider: str) -> bool:
     """
     >>> is_within("LUAD", "nsclc"), is_within("NSCLC", "LUAD"), is_within("x", "X")
@@ -52,16 +56,16 @@ def type_of(stated: Sequence[str | None], of_study: str | None) -> str | None:
     >>> type_of(["tumour"], "luad"), type_of([None, "THCA"], "mixed")
     ('luad', 'THCA')
     """
-    names = [name.strip() for name in stated if name and code_of(name) not in _NO_TYPE]
-    if code_of(of_study or "") in _NO_TYPE or not of_study:
-        return next((code_of(n) if _is_known(n) else n for n in names), of_study)
+    names = [name.strip() for name in stated if name and is_a_type(name)]
     known = next(filter(_is_known, names), None)
+    if not of_study or not is_a_type(of_study):
+        return code_of(known) if known else next(iter(names), of_study)
     return of_study if known is None or is_within(of_study, known) else code_of(known)
 
 
-def is_chosen(kind: str | None, of_study: str | None, wanted: str) -> bool:
-    """A label of the user's own, or `mixed`, chooses all the patients of a study that has it."""
-    is_label = not _is_known(wanted) and code_of(of_study or "") == code_of(wanted)
+def is_chosen(kind: str | None, labels: Sequence[str | None], wanted: str) -> bool:
+    """A name that is not known chooses the patients with that label, or whose study has it."""
+    is_label = not _is_known(wanted) and code_of(wanted) in map(code_of, filter(None, labels))
     return is_label or bool(kind and is_within(kind, wanted))
 
 

@@ -27,13 +27,14 @@ def test_the_expected_count_is_the_mean_over_all_cohorts_with_those_margins():
         assert expected == pytest.approx(exact, abs=0.15)
 
 
-def test_burden_types_and_panels_seldom_give_a_pair():
-    assert sum(finds("types and panels", seed, 150)["any pair"] for seed in range(15)) <= 1
+@pytest.mark.parametrize("null", ["types and panels", "a gene that ignores burden"])
+def test_burden_types_and_panels_seldom_give_a_pair(null):
+    assert sum(finds(null, seed)["any pair"] for seed in range(8)) == 0
 
 
 @pytest.mark.parametrize("kind", ["exclusive", "co-occurring"])
 def test_a_planted_pair_is_found_whatever_the_row_order(kind):
-    cases = cohort(kind, 0, 1_200)
+    cases = cohort(kind, 0, 800)
     table = interactions(cases, PANELS, NAMES, 0)
     assert table.equals(interactions(cases[::-1], PANELS, NAMES, 0))
     assert table[table["fdr"] < 0.05][["kind", "status"]].values.tolist() == [[kind, "replicated"]]

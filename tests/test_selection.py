@@ -86,6 +86,13 @@ def test_each_parts_signature_allows_for_their_number(graph, tmp_path):
     assert p["LUAD"] == 2 * graph.signatures("types/LUAD", permutations=999)["p"][0]
 
 
+def test_a_type_may_be_absent_from_a_part_and_classify_keeps_to_the_runs_type(graph):
+    graph.ascetic(cancer_types=["LUAD", "LUSC"], by="study", name="two", confidence=0)
+    assert len(graph.show("two/alone", "fits")) == 60
+    graph.revolver("alone", cancer_types="LUAD", name="one", groups=2, permutations=0, jackknife=0)
+    assert len(graph.classify("one", "mixed", patients=True)) == 60
+
+
 def test_a_run_is_stale_once_the_values_that_chose_its_patients_change(graph, tmp_path):
     graph.ascetic("mixed", where="ward < 5", name="wards", confidence=0)
     assert len(graph.show("wards", "fits")) == 60

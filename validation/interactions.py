@@ -61,7 +61,7 @@ def finds(scenario: str, seed: int, patients: int = 400) -> dict[str, bool]:
 
 def main() -> None:
     trials = [(scenario, 400, COHORTS) for scenario in NULLS]
-    trials += [(scenario, 4_000, COHORTS // 4) for scenario in NULLS[1:]]
+    trials += [(scenario, 4_000, COHORTS // 8) for scenario in NULLS[1:]]
     trials += [(scenario, 400, COHORTS // 4) for scenario in ("exclusive", "co-occurring")]
     with Parallel(-1) as parallel:
         for scenario, patients, cohorts in trials:

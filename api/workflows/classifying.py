@@ -1,17 +1,20 @@
 """classify."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from evotrail.cypher import cohorts, runs
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Survivors
+from evotrail.model.cohorts import Case, Survivors
 from evotrail.model.errors import plural, require
-from evotrail.model.selection import Selection
+from evotrail.model.selection import Key, Selection
 from evotrail.model.settings import takes_hypermutated
 from evotrail.workflows.filters import note_hypermutated
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.methods.method import Classifier
+from evotrail.workflows.methods.scope import holds, members_of, of_its_types
 from evotrail.workflows.session import Session
 
 
@@ -31,24 +34,33 @@ def classify(
     )
     notes = session.notes
 
-    def read(tx: Transaction) -> tuple[Classifier, str | None, Survivors]:
+    def read(tx: Transaction) -> tuple[Classifier, str | None, Survivors, Collection[Key] | None]:
         stored = runs.find_run(tx, run)
         find_study(tx, study)
         classifier = kind_of(stored).classifier(tx, stored, notes)
         columns = cohorts.clinical_columns(tx, [study])
         chosen = _choose_endpoint(endpoint, classifier.endpoint, columns)
+        members = of_its_types(tx, study, stored.parameter_values())
+        if members is not None:
+            notes.inform(f"Taken: the {plural(len(members), 'patient')} of the run's cancer type.")
         if enrichment:
-            target = cohorts.read_survivors(tx, [study], None, [enrichment])
+            target = cohorts.read_survivors(tx, [study], None, [enrichment], members)
         else:
-            target = cohorts.read_survivors(tx, [study], chosen, adjust)
+            target = cohorts.read_survivors(tx, [study], chosen, adjust, members)
         if not takes_hypermutated(stored.parameter_values()):
-            note_hypermutated(tx, Selection({study: None}, []), notes)
+            note_hypermutated(
+                tx, Selection({study: None}, [], members=frozenset(members or ()) or None), notes
+            )
             target = target.without_hypermutated()
-        return classifier, chosen, target
+        learned_on = members_of(tx, classifier.trained_on, stored.parameter_values())
+        return classifier, chosen, target, learned_on
 
-    classifier, chosen, target = session.read(read)
-    trained_on = set(classifier.trained_on)
-    unseen = [case for case in target.cases if trained_on.isdisjoint([case.study, *case.also_in])]
+    def was_seen(case: Case) -> bool:
+        used = {case.study, *case.also_in}.intersection(classifier.trained_on)
+        return any(holds(learned_on)((name, case.patient)) for name in used)
+
+    classifier, chosen, target, learned_on = session.read(read)
+    unseen = [case for case in target.cases if not was_seen(case)]
     require(unseen, f"The groups were learned on all of {study!r}; see `show {run} groups`.")
     if seen := len(target.cases) - len(unseen):
         notes.inform(f"Left out: {plural(seen, 'patient')} on whom the groups were learned.")

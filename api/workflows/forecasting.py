@@ -8,6 +8,7 @@ from evotrail.cypher.labels import read_labels
 from evotrail.cypher.lookup import find_patient
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import Alteration
+from evotrail.model.cancer_types import is_a_type
 from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Panels
 from evotrail.model.errors import require
@@ -30,10 +31,12 @@ def forecast(
             found = find_patient(tx, patient)
             given = found.drivers
             same_person = {(study, found.patient) for study in (found.study, *found.also_in)}
-            groups = read_labels(tx, {found.study: found.cancer_type}, Unit.CANCER_TYPE)
+            groups = read_labels(tx, {found.study: None}, Unit.CANCER_TYPE)
             kind = next(group.label for group in groups if found.patient in group.patients)
+            kind = found.cancer_type if is_a_type(found.cancer_type) or not kind else kind
             if kind and not (filters.studies or filters.cancer_types):
                 chosen = filters._replace(cancer_types=[kind])
+                session.notes.inform(f"It learns from the patients of the cancer type {kind}.")
         selection = chosen.select(tx, session.notes)
         others = [
             other

@@ -154,5 +154,5 @@ def _table_of_parts(results: dict[str, "RiskGroups | str"], notes: Notes) -> pd.
         f"{with_groups} of {plural(len(tested), 'part')} have a signature. Each p is multiplied by "
         f"the number of parts, {len(results)}. A step A + B means that a patient has both."
     )
-    tables = {label: found.table() for label, found in tested.items()}
-    return pd.concat(tables, names=["part"]).reset_index("part").reset_index(drop=True)
+    tables = {label: found.table().to_dict("records") for label, found in tested.items()}
+    return pd.DataFrame([{"part": label, **row} for label in tables for row in tables[label]])

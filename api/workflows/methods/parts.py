@@ -36,7 +36,7 @@ def parts_of(
         if size := sum(map(is_member, group.people())):
             sizes[group.label][group.study] += size
     if unlabelled := sizes.pop(None, Counter()).total():
-        notes.warn(f"Left out, having no {by}: {unlabelled:,}.")
+        notes.warn(f"Left out, having no {by.replace('-', ' ')}: {unlabelled:,}.")
 
     columns = {*scope.get("selected_by", []), *(TYPE_COLUMNS if by == Unit.CANCER_TYPE else [by])}
     parts, small = {}, []
@@ -48,6 +48,8 @@ def parts_of(
                 continue
             chosen = {"part": [str(by), label], "selected_by": sorted(columns)}
             part = part._replace(scope=scope | chosen)
+        elif by != Unit.CANCER_TYPE or any(any(g.stated[:-1]) for g in groups if g.label == label):
+            part = part._replace(scope=scope | {"selected_by": sorted(columns)})
         parts[label] = part
     require(parts, f"No {by} has {FEWEST_IN_PART} patients. Choose one with --where.")
     if small:

@@ -7,6 +7,8 @@ from evotrail.cypher import cohorts
 from evotrail.cypher.labels import is_same_label, narrowed, read_labels
 from evotrail.cypher.selection import people_of, select
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.cancer_types import is_chosen
+from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Survivors
 from evotrail.model.selection import Key, Selection, parse_conditions
 from evotrail.model.settings import takes_hypermutated
@@ -26,7 +28,9 @@ def selection_of(
     tx: Transaction, studies: Collection[str], parameters: Mapping[str, Any]
 ) -> Selection:
     conditions = parse_conditions(parameters.get("where", []))
-    selection = select(tx, list(studies), parameters.get("cancer_types", []), conditions)
+    selection = select(
+        tx, list(studies), parameters.get("cancer_types", []), conditions, each_type=False
+    )
     if "part" in parameters:
         by, label = parameters["part"]
         groups = read_labels(tx, selection.studies, by)
@@ -49,6 +53,19 @@ def _listed(tx: Transaction, selection: Selection) -> Collection[Key]:
     if selection.members is not None:
         return selection.members
     return {key for group in read_labels(tx, selection.studies, "id") for key in group.people()}
+
+
+def of_its_types(
+    tx: Transaction, study: str, parameters: Mapping[str, Any]
+) -> Collection[Key] | None:
+    """Another study's patients of the run's cancer types. None if it has no such patient."""
+    by, label = parameters.get("part", ("", ""))
+    wanted = [label] if by == Unit.CANCER_TYPE else parameters.get("cancer_types", [])
+    if not wanted:
+        return None
+    groups = read_labels(tx, select(tx, [study], [], []).studies, Unit.CANCER_TYPE)
+    chosen = (g for g in groups if any(is_chosen(g.label, g.stated, kind) for kind in wanted))
+    return {key for group in chosen for key in group.people()} or None
 
 
 def survivors_of(
