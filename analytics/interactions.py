@@ -19,6 +19,8 @@ from evotrail.model.thresholds import SIGNIFICANT
 DRAWS = 200
 # The draws' mean and variance are themselves uncertain, which would matter far out in a tail.
 _WIDER = 1 + 2 * np.sqrt(2 / DRAWS)
+# An odds ratio. No model of burden is exact, and a large cohort would show its misfit as pairs.
+MISFIT = 1.25
 EXCLUSIVE, TOGETHER = "exclusive", "co-occurring"
 COLUMNS = [
     *("first", "second", "assayed", "first_only", "second_only", "both", "expected", "kind"),
@@ -104,7 +106,10 @@ def interactions(
 def _p_beyond_both(traded: Counts, plain: Counts) -> Floats:
     """Allowing for burden alone, a driver that ignores burden would seem to exclude all others."""
     agree = (traded.both < traded.expected) == (plain.both < plain.expected)
-    return np.where(agree, np.maximum(traded.p(), plain.p()), 1)
+    # An odds ratio moves a count by about its logarithm times the count's variance.
+    slack = np.log(MISFIT) * traded.variance
+    nearest = np.clip(traded.both, traded.expected - slack, traded.expected + slack)
+    return np.where(agree, np.maximum(traded._replace(expected=nearest).p(), plain.p()), 1)
 
 
 def _independent(both: Floats, carried: Bools, strata: Ints, starts: Ints) -> Counts:

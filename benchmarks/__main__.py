@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
-GROUPS = ["revolver", "loading", "ascetic", "evidence", "orders", "timing", "peers", "scale"]
+GROUPS = ["revolver", "loading", "ascetic", "evidence", "orders", "timing", "pan_cancer"]
+GROUPS += ["peers", "scale"]
 
 
 def main() -> None:

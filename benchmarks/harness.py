@@ -55,7 +55,7 @@ class Bench:
     def words(self, method: str, *arguments: Any, **options: Any) -> list[str]:
         words = [COMMAND, *method.split("."), *map(str, arguments)]
         for name, value in options.items():
-            flag = f"--{name.replace('_', '-')}"
+            flag = "--cancer-type" if name == "cancer_types" else f"--{name.replace('_', '-')}"
             for item in value if isinstance(value, list) else [value]:
                 words += [flag] if item is True else [flag, str(item)]
         return words
