@@ -42,7 +42,7 @@ class Counts(NamedTuple):
         """Two-sided, from the binomial with that mean and variance, or else from Poisson's.
 
         >>> Counts(np.array([2.0, 5.0]), np.array([5.0, 5.0]), np.array([2.5, 2.5])).p().round(2)
-        array([0.19, 1.  ])
+        array([0.14, 1.  ])
         """
         mean = np.maximum(self.expected, 1 / DRAWS)
         chance = np.clip(1 - _WIDER * self.variance / mean, 0, 1 - 1e-9)

@@ -34,7 +34,7 @@ def examples(page):
 def run_examples(db, tmp_path, monkeypatch, web_server):
     """Serves an R file and a portal's folder as the tutorial's cohorts. Returns the outputs."""
 
-    def run(r_file, portal):
+    def run(r_file, portal, pages=PAGES):
         packed = io.BytesIO()
         with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
             archive.add(portal, "luad_mskcc_2020")
@@ -46,7 +46,7 @@ def run_examples(db, tmp_path, monkeypatch, web_server):
         monkeypatch.chdir(tmp_path)
         printed = {}
         for example in dict.fromkeys(
-            code for page in [TUTORIAL, *PAGES] for code in examples(page)
+            code for page in [TUTORIAL, *pages] for code in examples(page)
         ):
             if example.startswith("evotrail "):
                 words = shlex.split(example, comments=True)[1:]
@@ -88,9 +88,10 @@ def test_every_example_runs(db, run_examples, tmp_path, tmp_path_factory, monkey
 
 def test_every_example_runs_on_the_real_cohorts(shared, db, run_examples):
     data = shared / "data"
-    run_examples(data / "tracerx100" / R_FILE, data / "cbio-luad-msk-2020")
+    pages = [page for page in PAGES if page.name != "timing.md"]  # it simulates its own cohort
+    run_examples(data / "tracerx100" / R_FILE, data / "cbio-luad-msk-2020", pages)
     patients = db.studies().set_index("study")["patients"]
-    assert patients.to_dict() == {"tracerx100": 99, "luad-2020": 604, "exomes": 40}
+    assert patients.to_dict() == {"tracerx100": 99, "luad-2020": 604}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -344,3 +344,10 @@ def test_a_damaged_file_is_refused(tmp_path, damage):
         path.write_bytes(whole[: end_of_first if damage == "cut tar" else -9])
     with pytest.raises(InputError, match=r"damaged|cut short"):
         read(path)
+
+
+@pytest.mark.parametrize(
+    "folder", ["data/aml-morita-trees", "data/tracerx100-peer-trees", "formats/infscite"]
+)
+def test_real_folders_with_several_tools_files_load_as_they_stand(shared, folder):
+    assert read(shared / folder).patients[0].variants

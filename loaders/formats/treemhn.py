@@ -26,7 +26,7 @@ TABLE = FileKind("treemhn", columns=[REQUIRED], outranks=("edges",))
 
 
 def read(files: Files, options: LoadOptions) -> Study:
-    path = files.single(TABLE)
+    path = _table_of_nodes(files)
     table = read_table(path, REQUIRED, _GENE | _NAME)
     faults = Faults()
     genes = _genes(files.beside(path, "mutations.csv", "mutations.tsv"))
@@ -67,6 +67,16 @@ def read(files: Files, options: LoadOptions) -> Study:
     faults.refuse_if_any()
     call_drivers(study, options, input_calls_drivers=True)
     return study
+
+
+def _table_of_nodes(files: Files) -> Path:
+    """Beside FiTree's table of a cohort, TreeMHN's is the one with its list of genes."""
+    tables = files.kinds.get(TABLE, [])
+    listed = [path for path in tables if path.with_name("mutations.csv").exists()]
+    if len(listed) != 1:
+        return files.single(TABLE)
+    files.used.update(listed)
+    return listed[0]
 
 
 def _by_gene(nodes: Nodes) -> Parents:
