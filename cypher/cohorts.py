@@ -104,9 +104,7 @@ def hypermutated_people(tx: Transaction, studies: Collection[str]) -> list[Key]:
 
 
 class ArmEvents(NamedTuple):
-    patients: list[
-        tuple[str, str, list[str]]
-    ]  # each study and patient with segments, and its events
+    patients: list[tuple[str, str, list[str]]]  # study, patient with segments, and its events
     given: list[str]  # the arm events that some input itself calls drivers
 
 

@@ -11,6 +11,7 @@ from evotrail.cypher.selection import people_of
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural, require
+from evotrail.model.names import commonest
 from evotrail.model.thresholds import SIGNIFICANT
 from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import Filters, driver_named
@@ -40,17 +41,15 @@ def find_interactions(
         selection = filters.select(tx, notes)
         named = [driver_named(tx, name) for name in options.alterations]
         people = people_of(tx, selection)
-        cohort = read_survivors(tx, list(selection.studies))
+        cohort = read_survivors(tx, list(selection.studies), members=people.meeting)
         cohort = cohort if filters.keep_hypermutated else cohort.without_hypermutated()
-        cases = [case for case in cohort.cases if people.holds((case.study, case.patient))]
         background = background_arms(tx, selection.studies, notes, named, people.holds)
-        return cohort._replace(cases=cases), named, background
+        return cohort, named, background
 
     cohort, named, background = session.read(read)
     carriers = Counter(name for case in cohort.cases for name in case.drivers)
-    common = [n for n in carriers if carriers[n] >= FEWEST_CARRIERS and n not in background]
-    common.sort(key=lambda name: (-carriers[name], name))
-    names = sorted({*named, *common[: options.top]})
+    common = {n: c for n, c in carriers.items() if c >= FEWEST_CARRIERS and n not in background}
+    names = sorted({*named, *commonest(common, options.top)})
     require(
         len(names) > 1 and cohort.cases,
         f"Fewer than two alterations are in {FEWEST_CARRIERS} of these patients.",

@@ -11,7 +11,7 @@ from evotrail.cypher.labels import read_labels
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import DOUBLING_NAME, SEGMENT_KINDS, Alteration
 from evotrail.model.choices import Unit
-from evotrail.model.cohorts import Genotype, Panels
+from evotrail.model.cohorts import Panels
 from evotrail.model.errors import require
 from evotrail.model.names import natural_order
 from evotrail.model.notes import Notes
@@ -48,17 +48,17 @@ class TimelineInput:
             tx, selection, notes, self._named, most=options.top // 2
         )
         self._panels: Panels = read_panels(tx, selection.studies)
-        types = {g.label for g in read_labels(tx, selection.studies, Unit.CANCER_TYPE) if g.label}
-        if len(types) > 1 and not (filters.cancer_types or filters.where):
-            notes.warn("This timeline pools several cancer types; --cancer-type chooses one.")
+        if not (filters.cancer_types or filters.where):
+            groups = read_labels(tx, selection.studies, Unit.CANCER_TYPE)
+            if len({group.label for group in groups if group.label}) > 1:
+                notes.warn("This timeline pools several cancer types; --cancer-type chooses one.")
 
     def table(self) -> pd.DataFrame:
         options, patients = self._options, self.patients
         names = sorted({*self._named, *recurrent_alterations(patients, options.top)})
         table = timeline(patients, names, options.resamples, options.seed)
         placed = table["alteration"].tolist()
-        genotypes = [Genotype(p.study, p.patient, p.drivers, p.panels) for p in patients]
-        matrix = matrix_of(genotypes, self._panels, placed)
+        matrix = matrix_of(patients, self._panels, placed)
         table["carrying"], table["assayed"] = matrix.carried.sum(axis=0), matrix.assayed.sum(axis=0)
 
         timed = [patient for patient in patients if has_segments(patient.panels)]
