@@ -1,11 +1,11 @@
 """Which alterations exclude or accompany each other across patients."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, gammainc
+from scipy.special import betainc, chdtrc, gammainc
 from scipy.stats import false_discovery_control
 
 from evotrail.analytics.arrays import Bools, Floats, Ints
@@ -21,10 +21,11 @@ DRAWS = 200
 _WIDER = 1 + 2 * np.sqrt(2 / DRAWS)
 # An odds ratio. No model of burden is exact, and a large cohort would show its misfit as pairs.
 MISFIT = 1.25
+FEWEST_EXPECTED = 2  # patients with both, for a unit to be compared with the others
 EXCLUSIVE, TOGETHER = "exclusive", "co-occurring"
 COLUMNS = [
     *("first", "second", "assayed", "first_only", "second_only", "both", "expected", "kind"),
-    *("p", "fdr", "studies_agreeing", "studies_opposed", "status"),
+    *("p", "fdr", "studies_agreeing", "studies_opposed", "status", "p_heterogeneity"),
 ]
 
 
@@ -59,15 +60,19 @@ class Counts(NamedTuple):
 
 
 def interactions(
-    cases: Sequence[Case], panels: Panels, names: list[str], seed: int
+    cases: Sequence[Case],
+    panels: Panels,
+    names: list[str],
+    seed: int,
+    unit_of: Callable[[Case], str] = lambda case: case.study,
 ) -> pd.DataFrame:
     """A row for each pair of `names` that some patients were assayed for, strongest first."""
-    cases = sorted(cases, key=lambda case: (case.study, case.patient))
+    cases = sorted(cases, key=lambda case: (unit_of(case), case.study, case.patient))
     others = sorted({name for case in cases for name in case.drivers}.difference(names))
     matrix = matrix_of(cases, panels, [*names, *others])
     first, second = _pairs(names)
-    strata = np.unique_inverse([str((c.stratum(), sorted(c.panels))) for c in cases])[1]
-    starts = np.unique([case.study for case in cases], return_index=True)[1][1:]
+    strata = np.unique_inverse([str((unit_of(c), c.stratum(), sorted(c.panels))) for c in cases])[1]
+    starts = np.unique(list(map(unit_of, cases)), return_index=True)[1][1:]
     traded = _traded(matrix, len(names), strata, starts, np.random.default_rng(seed))
     plain = _independent(traded.both, matrix.carried[:, : len(names)], strata, starts)
     by_study, plain = (Counts(*(c[:, first, second] for c in each)) for each in (traded, plain))
@@ -93,6 +98,7 @@ def interactions(
     table["studies_agreeing"] = (agrees & (p_by_study < SIGNIFICANT)).sum(axis=0)
     informative = (by_study.variance > 0).sum(axis=0)
     table["studies_opposed"] = (~agrees & (p_by_study * informative < SIGNIFICANT)).sum(axis=0)
+    table["p_heterogeneity"] = _p_of_differences(by_study)
     table = table.loc[informative > 0].copy()
     table["fdr"] = false_discovery_control(table["p"]) if len(table) else []
     table["status"] = list(
@@ -110,6 +116,20 @@ def _p_beyond_both(traded: Counts, plain: Counts) -> Floats:
     slack = np.log(MISFIT) * traded.variance
     nearest = np.clip(traded.both, traded.expected - slack, traded.expected + slack)
     return np.where(agree, np.maximum(traded._replace(expected=nearest).p(), plain.p()), 1)
+
+
+def _p_of_differences(by_unit: Counts) -> Floats:
+    """Pearson's test that `both` is the same multiple of `expected` in each unit that can tell."""
+
+    def fitted(among: Bools) -> Floats:
+        expected = by_unit.expected * among
+        ratio = (by_unit.both * among).sum(axis=0) / np.maximum(expected.sum(axis=0), 1e-12)
+        return np.asarray(expected * ratio)
+
+    telling = fitted(by_unit.variance > 0) >= FEWEST_EXPECTED
+    counts, freedom = fitted(telling), telling.sum(axis=0) - 1
+    statistic = ((by_unit.both - counts) ** 2 / np.maximum(counts, 1e-12) * telling).sum(axis=0)
+    return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), np.nan)
 
 
 def _independent(both: Floats, carried: Bools, strata: Ints, starts: Ints) -> Counts:

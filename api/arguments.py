@@ -1,6 +1,6 @@
 """The forms that the API's arguments may take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
@@ -46,3 +46,10 @@ def items_in(given: Names | None) -> list[str]:
 
 def paths_in(files: Files) -> list[Path]:
     return [Path(file).expanduser() for file in texts_in(files)]
+
+
+def columns_in(given: Mapping[str, Names] | Names) -> list[str]:
+    """Each as ROLE=HEADING."""
+    if isinstance(given, Mapping):
+        return [f"{role}={name}" for role in given for name in names_in(given[role])]
+    return names_in(given)

@@ -14,6 +14,7 @@ from evotrail.arguments import (
     Names,
     TableInput,
     TableInputs,
+    columns_in,
     items_in,
     names_in,
     path_of,
@@ -21,10 +22,12 @@ from evotrail.arguments import (
     seed_of,
     texts_in,
 )
+from evotrail.gene_sets import GeneSets
 from evotrail.model.choices import (
     CcfError,
     CohortDesign,
     Criterion,
+    Level,
     ParentRule,
     Poset,
     choose,
@@ -38,6 +41,7 @@ if TYPE_CHECKING:
 
     from evotrail.cypher.connection import Graph
     from evotrail.workflows.database import LocalDatabase
+    from evotrail.workflows.filters import Filters
     from evotrail.workflows.session import Session
 
 P = ParamSpec("P")
@@ -84,6 +88,24 @@ class Connection:
         if isinstance(result, DataFrame):
             result.attrs["notes"] = session.notes.texts
         return result
+
+    def _ask(
+        self,
+        workflow: Callable[Concatenate[Session, Filters, P], DataFrame],
+        filters: Filters,
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> DataFrame:
+        """The result remembers its selection, for its workbook."""
+        result = self._call(workflow, filters, *args, **kwargs)
+        result.attrs["selection"] = filters._asdict()
+        return result
+
+    @property
+    def sets(self) -> GeneSets:
+        """Sets of genes: `sets()` lists them, and `sets.add()` and `sets.drop()` change yours."""
+        return GeneSets(self._call)
 
     @property
     def _graph(self) -> Graph:
@@ -166,15 +188,13 @@ class Connection:
         from evotrail.frames import frames_as_files
         from evotrail.workflows.loading import LoadRequest, load
 
-        if isinstance(columns, Mapping):
-            columns = [f"{role}={name}" for role in columns for name in names_in(columns[role])]
         with frames_as_files() as files:
             request = LoadRequest(
                 path=path_of(files.one(path, "data")),
                 study=study,
                 cancer_type=cancer_type,
                 format=format,
-                columns=names_in(columns),
+                columns=columns_in(columns),
                 clinical=paths_in(files.several(clinical, "clinical")),
                 endpoints=names_in(endpoints),
                 drivers=files.one(drivers, "drivers"),
@@ -248,6 +268,36 @@ class Connection:
             return self._call(overrule, study, other, chosen, None if automatic else bool(same))
         return self._call(list_matches, study, other)
 
+    def recode(
+        self,
+        column: Names,
+        labels: Mapping[str, Names],
+        *,
+        into: str | None = None,
+        studies: Names = (),
+        replace: bool = False,
+    ) -> DataFrame:
+        """Gives a clinical column the same labels in every study, as a new column.
+
+        Args:
+            column: The column, or its several names, such as "sex,gender".
+            labels: The old values of each new label. Any other value is copied as it is.
+            into: The new column. By default, COLUMN_recoded.
+            studies: Only these studies.
+            replace: Overwrite other values in that column.
+
+        Example:
+            db.recode("sex,gender", {"female": ["F", "woman"], "male": ["M", "man"]})
+        """
+        from evotrail.model.selection import listed_in
+        from evotrail.workflows.recoding import recode
+
+        olds = {
+            str(new): listed_in(old) if isinstance(old, str) else list(map(str, old))
+            for new, old in labels.items()
+        }
+        return self._call(recode, items_in(column), olds, into, names_in(studies), replace)
+
     def fetch(self, name: str, *, folder: File = ".", replace: bool = False) -> DataFrame:
         """Downloads a public cohort. Returns its file and SHA-256.
 
@@ -293,20 +343,23 @@ class Connection:
         endpoint: str = "OS",
         adjust: Names = (),
         keep_hypermutated: bool = False,
+        pool_types: bool = False,
     ) -> DataFrame:
         """One pattern's evidence: a row for each study, then the pooled row.
 
         Args:
-            pattern: "A > B > C"; "A = B" for one clone; "A | B" for other branches.
+            pattern: "A > B > C"; "A = B" for one clone; "A | B" for other branches. A name
+                may be an allele, "KRAS G12C", or a set, "RTK-RAS pathway".
             studies: Only these studies.
             cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
-            by: The unit of replication: "study" or "cancer-type".
+            by: The unit of replication: "study", "cancer-type" or a clinical column.
             patients: Return a row for each carrier instead.
             survival: Compare the survival of its supporters and of those with the reverse instead.
             endpoint: For `survival`.
             adjust: For `survival`: clinical columns to allow for too, such as "age,stage".
             keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
 
         Example:
             db.trajectory("EGFR > TP53", cancer_types="LUAD", where="age > 60")
@@ -316,13 +369,14 @@ class Connection:
 
         require(not (patients and survival), "Choose one of --patients and --survival.")
         require(survival or not adjust, "--adjust goes with --survival.")
-        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
-        question = (pattern, filters, unit_named(by))
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
         if survival:
-            return self._call(trajectory.compare_survival, *question, endpoint, items_in(adjust))
+            return self._ask(
+                trajectory.compare_survival, filters, pattern, endpoint, items_in(adjust)
+            )
         if patients:
-            return self._call(trajectory.list_carriers, *question)
-        return self._call(trajectory.weigh_pattern, *question)
+            return self._ask(trajectory.list_carriers, filters, pattern)
+        return self._ask(trajectory.weigh_pattern, filters, pattern)
 
     def trajectories(
         self,
@@ -334,7 +388,10 @@ class Connection:
         permutations: int = 1_000,
         all: bool = False,
         arms: Names = (),
+        alterations: Names = (),
+        level: str = "gene",
         keep_hypermutated: bool = False,
+        pool_types: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -345,24 +402,27 @@ class Connection:
             studies: Only these studies.
             cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
-            by: The unit of replication: "study" or "cancer-type".
+            by: The unit of replication: "study", "cancer-type" or a clinical column.
             permutations: Shuffles for the adjusted p-values. With 0, all patterns are listed.
             all: Also list the patterns that are not significant.
             arms: Arm events from segments to take though they do not recur, such as "8q gain".
+            alterations: Alleles and sets to take in place of their genes.
+            level: Take each "gene", its recurrent "allele"s, or its "pathway".
             keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
         """
         from evotrail.model.workers import Workers
         from evotrail.workflows.filters import Filters
-        from evotrail.workflows.mining import mine
+        from evotrail.workflows.mining import MiningOptions, mine
 
-        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
-        unit, workers = unit_named(by), Workers(jobs, scheduler)
-        return self._call(
-            mine, filters, unit, items_in(arms), permutations, all, seed_of(seed), workers
-        )
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
+        named, at = items_in(names_in(arms, alterations)), choose(Level, level, "--level")
+        workers = Workers(jobs, scheduler)
+        options = MiningOptions(named, at, permutations, all, seed_of(seed), workers)
+        return self._ask(mine, filters, options)
 
     def timeline(
         self,
@@ -370,10 +430,13 @@ class Connection:
         studies: Names = (),
         cancer_types: Names = (),
         where: Names = (),
+        by: str | None = None,
         alterations: Names = (),
+        level: str = "gene",
         top: int = 30,
         resamples: int = 1_000,
         keep_hypermutated: bool = False,
+        pool_types: bool = False,
         seed: int = 0,
     ) -> DataFrame:
         """The recurrent alterations from early to late, each with a 95% interval.
@@ -382,10 +445,13 @@ class Connection:
             studies: Only these studies.
             cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
-            alterations: Take these too, however rare.
+            by: A timeline for each "study", "cancer-type" or value of a clinical column.
+            alterations: Take these too, however rare. They may be alleles or sets.
+            level: Take each "gene", its recurrent "allele"s, or its "pathway".
             top: How many of the commonest alterations to take.
             resamples: Resamples of the patients, for the intervals.
             keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
             seed: The same seed gives the same result.
 
         Example:
@@ -394,9 +460,10 @@ class Connection:
         from evotrail.workflows.filters import Filters
         from evotrail.workflows.timeline import TimelineOptions, find_timeline
 
-        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
-        options = TimelineOptions(tuple(items_in(alterations)), top, resamples, seed_of(seed))
-        return self._call(find_timeline, filters, options)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
+        named, at = tuple(items_in(alterations)), choose(Level, level, "--level")
+        options = TimelineOptions(named, top, resamples, seed_of(seed), at)
+        return self._ask(find_timeline, filters, options)
 
     def interactions(
         self,
@@ -404,6 +471,7 @@ class Connection:
         studies: Names = (),
         cancer_types: Names = (),
         where: Names = (),
+        by: str = "study",
         alterations: Names = (),
         top: int = 50,
         all: bool = False,
@@ -416,6 +484,7 @@ class Connection:
             studies: Only these studies.
             cancer_types: Only the patients of these types.
             where: Clinical conditions, such as "age > 60".
+            by: The unit of replication: "study", "cancer-type" or a clinical column.
             alterations: Take these too, however rare.
             top: How many of the commonest alterations to take.
             all: Also list the pairs that are not significant.
@@ -428,25 +497,71 @@ class Connection:
         from evotrail.workflows.filters import Filters
         from evotrail.workflows.interactions import InteractionOptions, find_interactions
 
-        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by)
         options = InteractionOptions(tuple(items_in(alterations)), top, all, seed_of(seed))
-        return self._call(find_interactions, filters, options)
+        return self._ask(find_interactions, filters, options)
+
+    def gained(
+        self,
+        column: str,
+        earlier: str,
+        later: str,
+        *,
+        studies: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
+        by: str | None = None,
+        keep_hypermutated: bool = False,
+        pool_types: bool = False,
+    ) -> DataFrame:
+        """The drivers that are new, or gone, between two kinds of each patient's samples.
+
+        Args:
+            column: A clinical column of samples.
+            earlier: Its value in the earlier samples. Several may be joined by commas.
+            later: Its value in the later samples.
+            studies: Only these studies.
+            cancer_types: Only the patients of these types.
+            where: Clinical conditions, such as "age > 60".
+            by: A list for each "study", "cancer-type" or value of a clinical column.
+            keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
+
+        Example:
+            db.gained("sample_type", "primary", "recurrent")
+        """
+        from evotrail.workflows.filters import Filters
+        from evotrail.workflows.gained import find_gained
+
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
+        return self._ask(find_gained, filters, column, str(earlier), str(later))
 
     def compare(
-        self, first: str, second: str, *, where: Names = (), keep_hypermutated: bool = False
+        self,
+        first: str,
+        second: str,
+        *,
+        studies: Names = (),
+        cancer_types: Names = (),
+        where: Names = (),
+        keep_hypermutated: bool = False,
+        pool_types: bool = False,
     ) -> DataFrame:
         """Two studies, cancer types or runs, edge by edge.
 
         Args:
             first: A study, a cancer type or a run. "study:", "type:" or "run:" says which.
             second: Another.
+            studies: Only these studies.
+            cancer_types: Only the patients of these types.
             where: Clinical conditions on the studies' patients.
             keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Let one side pool unrelated cancers.
         """
         from evotrail.workflows.comparing import compare
         from evotrail.workflows.filters import Filters
 
-        filters = Filters.of(where=where, keep_hypermutated=keep_hypermutated)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, None, pool_types)
         return self._call(compare, first, second, filters)
 
     def next(
@@ -456,7 +571,9 @@ class Connection:
         studies: Names = (),
         cancer_types: Names = (),
         where: Names = (),
+        by: str | None = None,
         keep_hypermutated: bool = False,
+        pool_types: bool = False,
     ) -> DataFrame:
         """Ranks the drivers that are likely to come next. A research tool.
 
@@ -466,12 +583,14 @@ class Connection:
             studies: Learn from these studies only.
             cancer_types: Learn from these types only. By default, the patient's own.
             where: Clinical conditions on whom to learn from.
+            by: A list for each "study", "cancer-type" or value of a clinical column.
             keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
         """
         from evotrail.workflows.filters import Filters
         from evotrail.workflows.forecasting import forecast
 
-        filters = Filters.of(studies, cancer_types, where, keep_hypermutated)
+        filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
         return self._call(forecast, names_in(*alterations), patient, filters)
 
     # Methods and their runs
@@ -485,6 +604,7 @@ class Connection:
         where: Names = (),
         settings: Mapping[str, Any] | None = None,
         by: str | None = None,
+        pool_types: bool = False,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -500,6 +620,7 @@ class Connection:
             where: Clinical conditions, such as "age > 60".
             settings: The method's settings, as `runs` lists them under `parameters`.
             by: Analyse each "study", "cancer-type" or value of a clinical column apart.
+            pool_types: Pool the unrelated cancers of one study, which is otherwise refused.
             seed: The same seed gives the same result.
             jobs: Worker processes. By default, all cores.
             scheduler: Send the work, with its patient data, to this Dask cluster.
@@ -524,6 +645,7 @@ class Connection:
             workers=Workers(jobs, scheduler),
             replace=replace,
             scope={key: sorted(names_in(given)) for key, given in scope.items() if given},
+            pool_types=bool(pool_types),
         )
         return self._call(execute, request, unit_named(by) if by else None)
 
@@ -534,6 +656,7 @@ class Connection:
         cancer_types: Names = (),
         where: Names = (),
         by: str | None = None,
+        pool_types: bool = False,
         restarts: int = 10,
         jackknife: int | None = None,
         groups: int | None = None,
@@ -557,6 +680,7 @@ class Connection:
             cancer_types: Only the patients of these types. With no studies, all are searched.
             where: Clinical conditions, such as "age > 60".
             by: Analyse each "study", "cancer-type" or value of a clinical column apart.
+            pool_types: Pool the unrelated cancers of one study, which is otherwise refused.
             restarts: Random starts, besides the start from the best trees.
             jackknife: Resamples for stability. By default 1,000, where that takes under a minute.
             groups: A fixed number of groups, instead of the dynamic tree cut.
@@ -594,6 +718,7 @@ class Connection:
             cancer_types=cancer_types,
             where=where,
             by=by,
+            pool_types=pool_types,
             settings=settings,
             seed=seed,
             jobs=jobs,
@@ -609,6 +734,7 @@ class Connection:
         where: Names = (),
         from_run: str | None = None,
         by: str | None = None,
+        pool_types: bool = False,
         genes: Names | None = None,
         published: bool = False,
         poset: str | None = None,
@@ -630,6 +756,7 @@ class Connection:
             where: Clinical conditions, such as "age > 60".
             from_run: Take this REVOLVER run's selected trees, instead of `studies`.
             by: Analyse each "study", "cancer-type" or value of a clinical column apart.
+            pool_types: Pool the unrelated cancers of one study, which is otherwise refused.
             genes: The drivers to analyse, or "all". By default, the commonest.
             published: The paper's method exactly: a biopsy is ordered by its raw CCFs.
             poset: The rule for edges: "tested" is the default for single biopsies and reads, and
@@ -664,6 +791,7 @@ class Connection:
             where=where,
             settings=settings,
             by=by,
+            pool_types=pool_types,
             seed=seed,
             jobs=jobs,
             scheduler=scheduler,
@@ -715,6 +843,8 @@ class Connection:
         run: str,
         study: str,
         *,
+        cancer_types: Names = (),
+        where: Names = (),
         endpoint: str | None = None,
         adjust: Names = (),
         enrichment: str | None = None,
@@ -725,14 +855,64 @@ class Connection:
         Args:
             run: A REVOLVER run, or an ASCETIC run that has signatures.
             study: The study whose patients to place.
+            cancer_types: Only its patients of these types. By default, those of the run's.
+            where: Clinical conditions, such as "age > 60".
             endpoint: By default the signatures' endpoint, or else OS, or else any.
             adjust: Clinical columns to allow for too, such as "age,stage".
             enrichment: Test each group for each label of this clinical column instead.
             patients: Return each patient's group instead.
         """
         from evotrail.workflows.classifying import classify
+        from evotrail.workflows.filters import Filters
 
-        return self._call(classify, run, study, endpoint, items_in(adjust), enrichment, patients)
+        asked = (endpoint, items_in(adjust), enrichment, patients)
+        return self._call(classify, run, study, *asked, Filters.of((), cancer_types, where))
+
+    def place(
+        self,
+        path: TableInput,
+        run: str,
+        *,
+        cancer_type: str | None = None,
+        format: str | None = None,
+        columns: Mapping[str, Names] | Names = (),
+        clinical: TableInputs = (),
+        drivers: TableInput | None = None,
+        panels: TableInputs = (),
+    ) -> DataFrame:
+        """Each new patient's group in a run, its nearest patients and its likely next drivers.
+
+        It is a research tool, and stores nothing.
+
+        Args:
+            path: The patient's file, in any format that `load` reads.
+            run: A REVOLVER run, or an ASCETIC run.
+            cancer_type: The patient's type, to check against the run's.
+            format: The format, if it is not recognised.
+            columns: Headings that are not recognised, as {"gene": "Symbol"} or "gene=Symbol".
+            clinical: Clinical tables, which say whose each sample is.
+            drivers: A file of driver genes or variants, or "all".
+            panels: The assay: "exome", "genome", a file of genes, or "NAME=FILE".
+
+        Example:
+            db.place("new-patient.maf", "lung-run")
+        """
+        from evotrail.frames import frames_as_files
+        from evotrail.workflows.loading import LoadRequest
+        from evotrail.workflows.placing import place
+
+        with frames_as_files() as files:
+            request = LoadRequest(
+                path=path_of(files.one(path, "data")),
+                study="",
+                cancer_type=cancer_type,
+                format=format,
+                columns=columns_in(columns),
+                clinical=paths_in(files.several(clinical, "clinical")),
+                drivers=files.one(drivers, "drivers"),
+                panels=texts_in(files.several(panels, "panel")),
+            )
+            return self._call(place, request, run)
 
     def runs(self) -> DataFrame:
         """A row for each stored run, with its provenance."""
@@ -777,9 +957,15 @@ class Connection:
         self,
         run: str | None = None,
         *,
-        study: str | None = None,
+        study: Names | None = (),
         all: bool = False,
+        cancer_types: Names = (),
+        where: Names = (),
+        by: str | None = None,
+        keep_hypermutated: bool = False,
+        pool_types: bool = False,
         patients: Names = (),
+        tracks: Names = (),
         top: int | None = None,
         out: File | None = None,
         replace: bool = False,
@@ -788,17 +974,30 @@ class Connection:
 
         Args:
             run: Report on this run.
-            study: Report on this study instead.
-            all: Report on all studies instead.
+            study: Report on this study instead, or on the trajectories of several.
+            all: Report on the trajectories of all the selected patients instead.
+            cancer_types: Only the patients of these types.
+            where: Clinical conditions, such as "age > 60".
+            by: Divide the patients by "study", "cancer-type" or a clinical column.
+            keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
             patients: Draw these patients.
+            tracks: Clinical columns to draw above a study's oncoprint.
             top: With `all`: how many trajectories to show.
             out: The file to write. By default, NAME.html.
             replace: Overwrite a file that is no earlier report.
-        """
-        from evotrail.workflows.reports import write_report
 
-        chosen = tuple(names_in(patients))
-        return self._call(write_report, run, study, all, chosen, top, path_of(out or None), replace)
+        Example:
+            db.report("lung-run", out="lung.html")
+        """
+        from evotrail.workflows.filters import Filters
+        from evotrail.workflows.reports import ReportRequest, write_report
+
+        filters = Filters.of(
+            names_in(study), cancer_types, where, keep_hypermutated, by, pool_types
+        )
+        asked = ReportRequest(run, all, tuple(names_in(patients)), top, tuple(items_in(tracks)))
+        return self._call(write_report, asked, filters, path_of(out or None), replace)
 
     def figure(
         self,
@@ -808,9 +1007,15 @@ class Connection:
         study: Names = (),
         cancer_types: Names = (),
         where: Names = (),
+        by: str | None = None,
+        keep_hypermutated: bool = False,
+        pool_types: bool = False,
         patient: str | None = None,
         group: int | None = None,
         pattern: str | None = None,
+        alterations: Names = (),
+        level: str = "gene",
+        tracks: Names = (),
         out: File | None = None,
         replace: bool = False,
     ) -> Figure:
@@ -819,20 +1024,48 @@ class Connection:
         Args:
             kind: Such as "clusters", "network", "survival", "oncoprint", "timeline" or "forest".
             run: The run to draw.
-            study: The study to draw. "timeline", "map" and "forest" take several.
-            cancer_types: For those three: only the studies of these types.
-            where: For those three: clinical conditions, such as "age > 60".
+            study: Without a run: only these studies.
+            cancer_types: Only the patients of these types.
+            where: Clinical conditions, such as "age > 60".
+            by: Divide the patients by "study", "cancer-type" or a clinical column.
+            keep_hypermutated: Also take the hypermutated tumours.
+            pool_types: Pool unrelated cancers, which are otherwise kept apart.
             patient: For the figure "patient": ID or STUDY/ID.
             group: For the figure "group": its number.
             pattern: For the figure "forest": such as "EGFR > TP53".
+            alterations: For "timeline": take these too. They may be alleles or sets.
+            level: For "timeline": take each "gene", its recurrent "allele"s, or its "pathway".
+            tracks: For "oncoprint": clinical columns to draw above it.
             out: Also save it to this .svg, .pdf or .png file.
             replace: Overwrite that file.
+
+        Example:
+            db.figure("forest", pattern="EGFR > TP53", out="forest.svg")
         """
         from evotrail.workflows.filters import Filters
-        from evotrail.workflows.reports import draw_figure
+        from evotrail.workflows.reports.figures import FigureRequest, draw_figure
 
-        filters, path = Filters.of(study, cancer_types, where), path_of(out or None)
-        return self._call(draw_figure, kind, run, patient, group, pattern, filters, path, replace)
+        filters = Filters.of(study, cancer_types, where, keep_hypermutated, by, pool_types)
+        named, at = tuple(items_in(alterations)), choose(Level, level, "--level")
+        asked = FigureRequest(
+            kind, run, patient, group, pattern, named, at, tuple(items_in(tracks))
+        )
+        return self._call(draw_figure, asked, filters, path_of(out or None), replace)
+
+    def workbook(self, result: DataFrame, out: File, *, replace: bool = False) -> DataFrame:
+        """Writes a result as an Excel supplement, with each study's counts and a key.
+
+        Args:
+            result: A frame that another method returned.
+            out: The .xlsx file to write.
+            replace: Overwrite that file.
+
+        Example:
+            db.workbook(db.trajectories(cancer_types="LUAD"), "supplement.xlsx")
+        """
+        from evotrail.workflows.supplement import write_supplement
+
+        return self._call(write_supplement, result, Path(out).expanduser(), replace)
 
     # Cypher
 

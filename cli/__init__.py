@@ -7,7 +7,7 @@ import os
 import sys
 
 from evotrail import EvotrailError
-from evotrail.cli import database, evidence, examples, methods, querying, reports, studies
+from evotrail.cli import database, evidence, examples, methods, naming, querying, reports, studies
 from evotrail.cli.common import app
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "examples",
     "main",
     "methods",
+    "naming",
     "querying",
     "reports",
     "studies",

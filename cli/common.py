@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,6 +25,7 @@ __all__ = [
     "KeepHypermutated",
     "Output",
     "OutputOption",
+    "PoolTypes",
     "Replace",
     "Scheduler",
     "Seed",
@@ -36,8 +38,9 @@ __all__ = [
     "result_of",
 ]
 
-_ORDER = """demo fetch load studies trajectory trajectories timeline compare next revolver ascetic
-signatures classify run runs show report figure query shell browse match export simulate drop db"""
+_ORDER = """demo fetch load studies explore trajectory trajectories timeline interactions gained
+compare next revolver ascetic signatures classify place run runs show report figure query shell
+browse sets recode match export simulate drop db"""
 
 
 class _InOrderOfUse(TyperGroup):
@@ -55,9 +58,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
+
+def _checked_output(written: str) -> str:
+    if written.lower() in list(Output):
+        return written.lower()
+    if not written.lower().endswith(".xlsx"):
+        raise typer.BadParameter("choose table, tsv, csv or json, or name a FILE.xlsx.")
+    if Path(written).expanduser().exists():
+        raise typer.BadParameter(f"{written} exists. Remove it, or choose another name.")
+    return written
+
+
 OutputOption = Annotated[
-    Output, Option("--output", "-o", case_sensitive=False, help="How to print the table.")
+    str,
+    Option("--output", "-o", callback=_checked_output, help="table, tsv, csv, json or FILE.xlsx."),
 ]
+PoolTypes = Annotated[bool, Option("--pool-types", help="Pool unrelated cancers too.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option(help="Worker processes. By default, all cores.")]
 Scheduler = Annotated[
@@ -67,7 +83,9 @@ Studies = Annotated[list[str] | None, Option("--study", help="Only this study. R
 CancerTypes = Annotated[
     list[str] | None, Option("--cancer-type", help="Only this type. Repeatable.")
 ]
-Where = Annotated[list[str] | None, Option(help="A clinical condition: 'age > 60'. Repeatable.")]
+Where = Annotated[
+    list[str] | None, Option(help="A clinical condition: 'age > 60', 'stage = I, II'. Repeatable.")
+]
 Arms = Annotated[
     list[str] | None, Option(help="Arm events to take though they do not recur: '8q gain,3p loss'.")
 ]
@@ -108,16 +126,20 @@ def call(
     method: str,
     /,
     *arguments: Any,
-    output: Output = Output.table,
+    output: str = Output.table,
     for_reading: "Callable[[pd.DataFrame], pd.DataFrame | None] | None" = None,
     **options: Any,
 ) -> None:
     """Calls the API and prints its frame. `for_reading` shortens or prints the plain table."""
     frame = result_of(method, *arguments, **options)
-    if frame is not None and for_reading and output is Output.table:
+    if frame is not None and output not in list(Output):
+        result_of("workbook", frame, output)
+        typer.echo(f"Wrote {output}.", err=True)
+        return
+    if frame is not None and for_reading and output == Output.table:
         frame = for_reading(frame)
     if frame is not None:
-        print_table(frame, output)
+        print_table(frame, Output(output))
 
 
 def assignments(option: str, texts: list[str] | None) -> dict[str, Any]:

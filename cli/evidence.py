@@ -13,6 +13,7 @@ from evotrail.cli.common import (
     KeepHypermutated,
     Output,
     OutputOption,
+    PoolTypes,
     Scheduler,
     Seed,
     Studies,
@@ -30,6 +31,10 @@ MoreAlterations = Annotated[
 ]
 Top = Annotated[int, Option(help="How many of the commonest alterations to take.")]
 NotSignificant = Annotated[bool, Option("--all", help="Also those that are not significant.")]
+AtLevel = Annotated[
+    str, Option(help="Take each gene, its recurrent alleles (allele), or its pathway.")
+]
+ForEach = Annotated[str | None, Option(help="Apart for each study, cancer-type or COLUMN.")]
 By = Annotated[str, Option(help="The unit of replication: study, cancer-type or a column.")]
 
 
@@ -49,6 +54,7 @@ def trajectory(
     endpoint: Annotated[str, Option(help="For --survival.")] = "OS",
     adjust: Adjust = None,
     keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Ask whether one trajectory replicates, and in whom."""
@@ -64,7 +70,10 @@ def trajectories(
     permutations: Annotated[int, Option(help="For the adjusted p-values.")] = 1_000,
     all: NotSignificant = False,
     arms: Arms = None,
+    alterations: MoreAlterations = None,
+    level: AtLevel = "gene",
     keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -79,10 +88,13 @@ def timeline(
     studies: Studies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
+    by: ForEach = None,
     alterations: MoreAlterations = None,
+    level: AtLevel = "gene",
     top: Top = 30,
     resamples: Annotated[int, Option(help="For the intervals.")] = 1_000,
     keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
     seed: Seed = 0,
     output: OutputOption = Output.table,
 ) -> None:
@@ -95,6 +107,7 @@ def interactions(
     studies: Studies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
+    by: By = "study",
     alterations: MoreAlterations = None,
     top: Top = 50,
     all: NotSignificant = False,
@@ -107,11 +120,31 @@ def interactions(
 
 
 @app.command()
+def gained(
+    column: Annotated[str, Argument(help="A clinical column of samples, such as sample_type.")],
+    earlier: Annotated[str, Argument(metavar="FROM", help="Its value in the earlier samples.")],
+    later: Annotated[str, Argument(metavar="TO", help="Its value in the later ones.")],
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
+    where: Where = None,
+    by: ForEach = None,
+    keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
+    output: OutputOption = Output.table,
+) -> None:
+    """Find what is new at relapse or in metastases."""
+    call("gained", for_reading=first_rows(40, "-o tsv"), **locals())
+
+
+@app.command()
 def compare(
     first: Annotated[str, Argument(help="A study, a cancer type or a run.")],
     second: Annotated[str, Argument(help="Another. study:, type: or run: says which is meant.")],
+    studies: Studies = None,
+    cancer_types: CancerTypes = None,
     where: Where = None,
     keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Compare two studies, cancer types or runs, edge by edge."""
@@ -125,12 +158,22 @@ def next_alteration(
     studies: Studies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
+    by: ForEach = None,
     keep_hypermutated: KeepHypermutated = False,
+    pool_types: PoolTypes = False,
     output: OutputOption = Output.table,
 ) -> None:
     """Rank the alterations likely to come next. A research tool."""
     options = dict(locals())
-    call("next", options.pop("alterations"), for_reading=first_rows(15, "-o tsv"), **options)
+    call("next", options.pop("alterations"), for_reading=_likeliest, **options)
+
+
+def _likeliest(table: "pd.DataFrame") -> "pd.DataFrame":
+    strata = list(table.columns[: list(table.columns).index("alteration")])
+    if not strata:
+        return first_rows(15, "-o tsv")(table)
+    typer.echo("The first 5 rows of each list; -o tsv prints all.", err=True)
+    return table.groupby(strata, sort=False).head(5)
 
 
 def _narrow(table: "pd.DataFrame") -> "pd.DataFrame":

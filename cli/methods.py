@@ -1,7 +1,10 @@
 """The methods, and their stored runs."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
 from typer import Argument, Option
 
 from evotrail.cli.common import (
@@ -12,6 +15,7 @@ from evotrail.cli.common import (
     KeepHypermutated,
     Output,
     OutputOption,
+    PoolTypes,
     Replace,
     Scheduler,
     Seed,
@@ -21,6 +25,11 @@ from evotrail.cli.common import (
     call,
     first_rows,
 )
+from evotrail.cli.studies import Assays, ClinicalTables, Columns, Drivers, InputFormat
+from evotrail.cli.tables import WIDTH, for_reading
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
@@ -36,6 +45,7 @@ def revolver(
     cancer_types: CancerTypes = None,
     where: Where = None,
     by: InParts = None,
+    pool_types: PoolTypes = False,
     restarts: Annotated[int, Option(help="Random starts, besides the best trees.")] = 10,
     jackknife: Annotated[
         int | None, Option(help="Resamples. By default 1,000, where that takes under a minute.")
@@ -72,6 +82,7 @@ def ascetic(
     where: Where = None,
     from_run: Annotated[str | None, Option(help="Take a REVOLVER run's selected trees.")] = None,
     by: InParts = None,
+    pool_types: PoolTypes = False,
     genes: Annotated[
         list[str] | None, Option(help="all, or A,B,C. By default, the commonest.")
     ] = None,
@@ -108,6 +119,7 @@ def run_method(
         list[str] | None, Option("--setting", help="name=value, such as restarts=5. Repeatable.")
     ] = None,
     by: InParts = None,
+    pool_types: PoolTypes = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -143,6 +155,8 @@ def signatures(
 def classify(
     run: Run,
     study: Annotated[str, Argument(help="The study whose patients to place.")],
+    cancer_types: CancerTypes = None,
+    where: Where = None,
     endpoint: Annotated[str | None, Option(help="Such as OS or RFS.")] = None,
     adjust: Adjust = None,
     enrichment: Annotated[str | None, Option(help="Test this clinical column instead.")] = None,
@@ -151,6 +165,41 @@ def classify(
 ) -> None:
     """Place another study's patients in a run's groups."""
     call("classify", **locals())
+
+
+@app.command()
+def place(
+    path: Annotated[Path, Argument(help="A new patient's file, in any format that load reads.")],
+    run: Annotated[str, Option(help="The run whose patients to compare it with.")],
+    cancer_type: Annotated[str | None, Option(help="The patient's type.")] = None,
+    format: InputFormat = None,
+    columns: Columns = None,
+    clinical: ClinicalTables = None,
+    drivers: Drivers = None,
+    panels: Assays = None,
+    output: OutputOption = Output.table,
+) -> None:
+    """Find a new patient's group, nearest patients and likely next drivers."""
+    call("place", for_reading=_print_places, **locals())
+
+
+def _print_places(table: "pd.DataFrame") -> None:
+    for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+        group = "no group" if not row["group"] else f"group {row['group']}"
+        nearest = zip(row["nearest"], row["similarity"], strict=True)
+        likely = zip(row["next"], row["next_probability"], strict=True)
+        lines = {
+            "drivers": row["drivers"],
+            "group's rule": [row["rule"]] if row["rule"] else [],
+            "nearest": [f"{name} ({similarity:.0%} alike)" for name, similarity in nearest],
+            "likely next": [f"{name} ({chance:.0%})" for name, chance in likely],
+        }
+        typer.echo(f"{for_reading(row['patient'])}: {group}")
+        for label, items in lines.items():
+            text = for_reading(", ".join(items) or "none")
+            typer.echo(
+                fill(text, WIDTH, initial_indent=f"  {label:14}", subsequent_indent=" " * 16)
+            )
 
 
 @app.command()

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from evotrail.cli.common import Output, OutputOption, app, assignments, call
 from evotrail.cli.tables import print_table
@@ -33,7 +33,9 @@ def query(
 @app.command()
 def shell(write: Write = False, output: OutputOption = Output.table) -> None:
     """Open a Cypher prompt."""
-    call("shell", write=write, show=partial(print_table, output=output))
+    if output not in list(Output):
+        raise BadParameter("the shell prints its tables, and writes no workbook.")
+    call("shell", write=write, show=partial(print_table, output=Output(output)))
 
 
 @app.command()

@@ -10,12 +10,21 @@ from typer import Argument, Option
 
 from evotrail import InputError
 from evotrail.cli.common import Output, OutputOption, Replace, app, call
-from evotrail.cli.tables import for_reading
+from evotrail.cli.tables import WIDTH, for_reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
-WIDTH = 100
+InputFormat = Annotated[str | None, Option(help="The format, if it is not recognised.")]
+Columns = Annotated[
+    list[str] | None, Option("--column", help="Name a column, as gene=Symbol. Repeatable.")
+]
+ClinicalTables = Annotated[list[Path] | None, Option(help="A clinical table. Repeatable.")]
+Drivers = Annotated[str | None, Option(help="A file of driver genes or variants, or all.")]
+Assays = Annotated[
+    list[str] | None,
+    Option("--panel", help="The assay: exome, genome, FILE or NAME=FILE. Repeatable."),
+]
 _HEADINGS = {"stored": "Stored", "attention": "Needs your attention", "detail": "Detail"}
 
 
@@ -25,23 +34,16 @@ def load(
     *,
     study: Annotated[str, Option(help="The id to store it under.")],
     cancer_type: Annotated[str | None, Option(help="Such as NSCLC.")] = None,
-    format: Annotated[str | None, Option(help="The format, if it is not recognised.")] = None,
-    columns: Annotated[
-        list[str] | None, Option("--column", help="Name a column, as gene=Symbol. Repeatable.")
-    ] = None,
-    clinical: Annotated[list[Path] | None, Option(help="A clinical table. Repeatable.")] = None,
+    format: InputFormat = None,
+    columns: Columns = None,
+    clinical: ClinicalTables = None,
     endpoints: Annotated[
         list[str] | None,
         Option("--endpoint", help="Survival columns, as OS=time,status,days. Repeatable."),
     ] = None,
-    drivers: Annotated[
-        str | None, Option(help="A file of driver genes or variants, or all.")
-    ] = None,
+    drivers: Drivers = None,
     symbols: Annotated[Path | None, Option(help="HGNC's table, for more old symbols.")] = None,
-    panels: Annotated[
-        list[str] | None,
-        Option("--panel", help="The assay: exome, genome, FILE or NAME=FILE. Repeatable."),
-    ] = None,
+    panels: Assays = None,
     ccf: Annotated[Path | None, Option(help="A table of a MAF's CCFs.")] = None,
     trees: Annotated[Path | None, Option(help="A table of your own scored trees.")] = None,
     segments: Annotated[

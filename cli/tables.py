@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # What a spreadsheet would run as a formula. Chromosome arms such as -8p are harmless.
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\dXY]+[pq]?[\d.]*$)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+WIDTH = 100  # of a terminal
 _LONGEST_RULE = 40  # dashes under a heading
 
 

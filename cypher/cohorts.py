@@ -1,6 +1,6 @@
 """What the methods read of studies' patients. A person in several of the studies comes once."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -9,8 +9,8 @@ from evotrail.model.cohorts import TYPE_COLUMNS, Case, Orders, Panels, Survivors
 from evotrail.model.errors import require
 from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
-from evotrail.model.schema import clinical_property, properties_of
-from evotrail.model.selection import Assay, Key
+from evotrail.model.schema import clinical_property, properties_of, reserved_names
+from evotrail.model.selection import Key
 from evotrail.model.timing import FROM_SEGMENTS, SEGMENTS_PANEL
 
 
@@ -18,16 +18,16 @@ def read_closures(
     tx: Transaction,
     studies: Collection[str],
     among: Collection[str] = (),
-    patients: Collection[str] | None = None,
+    members: Collection[Key] | None = None,
     keep_hypermutated: bool = False,
 ) -> list[Closure]:
-    """Of all patients, or of these ids. One who counts in another study `among` is left out."""
+    """Of all patients, or of `members`. One who counts in another study `among` is left out."""
     return tx.records(
         Closure,
         "studies/closures",
         studies=list(studies),
         among=list(among or studies),
-        patients=None if patients is None else dict.fromkeys(patients, True),
+        members=by_study(members),
         hypermutated=keep_hypermutated,
     )
 
@@ -43,7 +43,7 @@ def read_orders(
 ) -> list[Orders]:
     """With a REVOLVER `run`, its selected trees stand for the patients' own evidence."""
     chosen: dict[str, Any] = {"studies": list(studies), "among": list(among or studies)}
-    chosen["members"] = _by_study(members)
+    chosen["members"] = by_study(members)
     patients = tx.records(
         Orders, "studies/orders", published=published, hypermutated=keep_hypermutated, **chosen
     )
@@ -80,12 +80,12 @@ def read_survivors(
         studies=studies,
         columns=outcome + columns,
         type_columns=TYPE_COLUMNS,
-        members=_by_study(members),
+        members=by_study(members),
     )
     return Survivors(studies, cases, read_panels(tx, studies), columns)
 
 
-def _by_study(members: Collection[Key] | None) -> dict[str, dict[str, bool]] | None:
+def by_study(members: Collection[Key] | None) -> dict[str, dict[str, bool]] | None:
     """As a query looks patients up. None is everyone."""
     ids: dict[str, dict[str, bool]] = defaultdict(dict)
     for study, patient in members or ():
@@ -93,14 +93,10 @@ def _by_study(members: Collection[Key] | None) -> dict[str, dict[str, bool]] | N
     return None if members is None else dict(ids)
 
 
-def hypermutated_assays(tx: Transaction, studies: Collection[str]) -> Counter[Assay]:
+def hypermutated_people(tx: Transaction, studies: Collection[str]) -> dict[Key, list[str]]:
+    """With their panels."""
     rows = tx.rows("evidence/hypermutated", studies=list(studies))
-    return Counter((row["study"], tuple(sorted(row["panels"]))) for row in rows)
-
-
-def hypermutated_people(tx: Transaction, studies: Collection[str]) -> list[Key]:
-    rows = tx.rows("evidence/hypermutated", studies=list(studies))
-    return [(row["study"], row["patient"]) for row in rows]
+    return {(row["study"], row["patient"]): row["panels"] for row in rows}
 
 
 class ArmEvents(NamedTuple):
@@ -122,12 +118,19 @@ def read_panels(tx: Transaction, studies: Collection[str]) -> Panels:
     }
 
 
-def clinical_columns(tx: Transaction, studies: Collection[str]) -> list[str]:
-    return sorted(
-        set(tx.row("studies/columns", studies=list(studies))["names"]).difference(
-            properties_of("Patient")
-        )
-    )
+def clinical_columns(
+    tx: Transaction, studies: Collection[str], of_samples: bool = False
+) -> list[str]:
+    names = tx.row("studies/columns", studies=list(studies), of_samples=of_samples)["names"]
+    return sorted(set(names) - (reserved_names() if of_samples else {*properties_of("Patient")}))
+
+
+def column_named(tx: Transaction, studies: Collection[str], written: str) -> str:
+    """Of patients or of samples."""
+    column = clinical_property(written)
+    if tx.row("studies/has_column", studies=list(studies), column=column):
+        return column
+    return find_column(written, clinical_columns(tx, studies, of_samples=True))
 
 
 def endpoints_among(columns: Collection[str]) -> list[str]:

@@ -28,7 +28,7 @@ from evotrail.model.stored import GraphState
 OPTIMISTIC_READS = 2  # after these, a read holds the lock so that writers cannot starve it
 PATIENCE = 2.0  # seconds, before a wait for the lock is mentioned
 PURGE_NODES = 20_000
-PURGE_RELATIONSHIPS = 100_000
+PURGE_RELATIONSHIPS = 50_000
 
 T = TypeVar("T")
 log = logging.getLogger("evotrail")
@@ -94,11 +94,8 @@ class Graph:
             else:
                 if (version := self._settled_version()) == before:
                     return result
-        while True:
-            with self._locked() as (_, state):
-                if not _is_purging(state):
-                    return attempt()
-            self._purge()
+        with self._locked_and_purged():
+            return attempt()
 
     def write(self, work: Callable[[Transaction], T], timeout: float | None = None) -> T:
         """One transaction, never retried. What it retires is then purged."""
@@ -106,9 +103,9 @@ class Graph:
         try:
             if self._settled_version() is None:
                 self.create_schema()
-            with self._locked(timeout) as (tx, _):
+            with self._locked_and_purged(timeout) as tx:
                 Transaction(tx).run("graph/sign", write=write_id)
-                result = work(Transaction(tx))
+                result = work(Transaction(tx, partial(self._aside, tx)))
                 tx.commit()
         except UnsureCommit:
             if not self._was_committed(write_id):
@@ -184,6 +181,23 @@ class Graph:
                     yield tx, state
                     return
 
+    @contextmanager
+    def _locked_and_purged(self, timeout: float | None = None) -> Iterator[neo4j.Transaction]:
+        while True:
+            with self._locked(timeout) as (tx, state):
+                if not _is_purging(state):
+                    yield tx
+                    return
+            self._purge()
+
+    @contextmanager
+    def _aside(self, holder: neo4j.Transaction) -> Iterator[Transaction]:
+        """Commits while `holder` keeps all other commands waiting."""
+        with self.transaction(neo4j.WRITE_ACCESS) as tx:
+            yield Transaction(tx)
+            Transaction(holder).run("graph/state")  # fails if it has lost the lock
+            tx.commit()
+
     def _lock(self, tx: neo4j.Transaction) -> GraphState | None:
         done = threading.Event()
         watch = partial(self._mention_waiting, self._thread(), done)
@@ -236,9 +250,11 @@ class Graph:
                 return
             tx = Transaction(open_transaction)
             retired = tx.row("graph/retired", limit=PURGE_NODES)
-            if retired["ids"]:
-                earlier = accumulate(retired["degrees"][:-1], initial=0)
-                fitting = sum(total < PURGE_RELATIONSHIPS for total in earlier)
+            if retired["ids"] and retired["degrees"][0] > PURGE_RELATIONSHIPS:
+                tx.run("graph/thin", id=retired["ids"][0], limit=PURGE_RELATIONSHIPS)
+            elif retired["ids"]:
+                totals = accumulate(retired["degrees"])
+                fitting = sum(total <= PURGE_RELATIONSHIPS for total in totals)
                 tx.run("graph/purge", ids=retired["ids"][:fitting])
             else:
                 tx.run("graph/purge_unused")

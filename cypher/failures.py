@@ -74,7 +74,7 @@ def _explain(error: Exception, address: Address) -> EvotrailError:
         return ServerError(
             "Neo4j ran out of memory. For the local server, run `evotrail db "
             "stop` and set a larger EVOTRAIL_HEAP, such as 8g. On another server, raise "
-            "server.memory.heap.max_size. A study can also be loaded in parts, with --append."
+            "server.memory.heap.max_size."
         )
     if "AccessMode" in code:
         return QueryError("The query writes, and queries are read-only unless you add --write.")

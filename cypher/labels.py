@@ -1,17 +1,18 @@
 """Each patient's cancer type or clinical value, and the selections and units that these give."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from evotrail.cypher import cohorts
+from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cancer_types import code_of, is_chosen, type_of
+from evotrail.model.cancer_types import cancers_of, code_of, is_chosen, is_in_oncotree
 from evotrail.model.choices import Unit
 from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import require
 from evotrail.model.names import suggestion
-from evotrail.model.selection import Key, Selection, part_named
+from evotrail.model.selection import ONE_POOL, Key, Selection, part_named
 
 UNKNOWN = "unknown"
 MOST_UNITS = 1_000
@@ -21,24 +22,22 @@ class Labelled(NamedTuple):
     study: str
     label: str | None
     patients: list[str]
-    stated: list[str | None]  # what their columns and their study say
+    stated: list[str | None]  # what their study says of its type, and if asked their columns
 
     def people(self) -> list[Key]:
         return [(self.study, patient) for patient in self.patients]
 
 
-def read_labels(tx: Transaction, studies: Mapping[str, str | None], by: str) -> list[Labelled]:
+def read_labels(
+    tx: Transaction, studies: Mapping[str, str | None], by: str, stated: bool = False
+) -> list[Labelled]:
     """`by` is `cancer-type` or a column. Labels that differ only in spelling are made one."""
     is_type = by == Unit.CANCER_TYPE
-    columns = TYPE_COLUMNS[::-1] if is_type else [by]
+    columns = ["cancer_type" if is_type else by, *(TYPE_COLUMNS if stated else [])]
     found = [
-        Labelled(
-            row["study"],
-            type_of(row["values"], studies[row["study"]]) if is_type else row["values"][0],
-            row["patients"],
-            [*row["values"], studies[row["study"]]],
-        )
+        Labelled(study, label, patients, [*values, studies[study]])
         for row in tx.rows("evidence/labels", studies=list(studies), columns=columns)
+        for study, (label, *values), patients in [row.values()]
     ]
     key_of = _key_for(by)
     spelt: dict[str, str] = {}
@@ -58,7 +57,7 @@ def _key_for(by: str) -> Callable[[str], str]:
 def of_types(tx: Transaction, selection: Selection, wanted: list[str], each: bool) -> Selection:
     """The patients of these cancer types, and of those within them. With `each`, none may lack."""
     of_study = selection.studies
-    groups = read_labels(tx, of_study, Unit.CANCER_TYPE)
+    groups = read_labels(tx, of_study, Unit.CANCER_TYPE, not all(map(is_in_oncotree, wanted)))
     known = sorted({*filter(None, of_study.values()), *(g.label for g in groups if g.label)})
     chosen = []
     for kind in wanted:
@@ -85,24 +84,59 @@ def column_for(tx: Transaction, selection: Selection, by: str) -> str:
     """What --by names."""
     if by in list(Unit):
         return by
-    return cohorts.find_column(by, [*cohorts.clinical_columns(tx, selection.studies), *Unit])
+    return cohorts.column_named(tx, selection.studies, by)
 
 
-def in_units(tx: Transaction, selection: Selection, by: str) -> Selection:
-    """With its units of replication: the studies, the cancer types, or a column's values."""
-    if by == Unit.STUDY:
+def read_cancers(tx: Transaction, selection: Selection) -> dict[Key | str, str]:
+    """Empty if the selected patients' types are related. Else each one's cancer, or its study's."""
+    stored = stored_studies(tx)
+    types = {study: stored[study].cancer_types for study in selection.studies}
+    cancer_of = cancers_of(kind for kinds in types.values() for kind in kinds)
+    if len(set(cancer_of.values())) < 2:
+        return {}
+    with_members = {study for study, _ in selection.members or ()}
+    type_of: dict[Key | str, str | None] = {}
+    mixed: dict[str, str | None] = {}
+    for study, kinds in types.items():
+        if len(kinds) > 1:
+            mixed[study] = None
+        elif selection.members is None or study in with_members:
+            type_of[study] = next(iter(kinds), None)
+    for group in read_labels(tx, mixed, Unit.CANCER_TYPE) if mixed else ():
+        type_of.update(dict.fromkeys(filter(selection.holds, group.people()), group.label))
+    cancer_of = cancers_of(type_of.values())
+    if len(set(cancer_of.values())) < 2:
+        return {}
+    return {key: cancer_of.get(kind or "", UNKNOWN) for key, kind in type_of.items()}
+
+
+def in_units(tx: Transaction, selection: Selection, by: str, apart: bool) -> Selection:
+    """With its units of replication: the studies, the cancer types, or a column's values.
+
+    With `apart`, unrelated cancers have units of their own, which are never pooled.
+    """
+    by = column_for(tx, selection, by)
+    cancers = read_cancers(tx, selection) if apart and by != Unit.CANCER_TYPE else {}
+    if by == Unit.STUDY and not cancers:
         return selection
-    groups = read_labels(tx, selection.studies, column_for(tx, selection, by))
-    if (members := selection.members) is not None:
-        groups = [group for group in groups if not members.isdisjoint(group.people())]
-    labels = {(group.study, group.label or UNKNOWN) for group in groups}
-    require(len(labels) <= MOST_UNITS, f"--by {by} would give over {MOST_UNITS:,} units.")
-    in_study = Counter(study for study, _ in labels)
-    units, parts = {}, {}
-    for group in groups:
-        label, is_split = group.label or UNKNOWN, in_study[group.study] > 1
-        part = part_named(group.study, label) if is_split else group.study
-        units[part] = label
-        if is_split:
-            parts.update(dict.fromkeys(group.people(), part))
-    return selection._replace(units=units, parts=parts)
+    people: dict[tuple[str, str, str], list[Key]] = defaultdict(list)  # by study, cancer and unit
+    if by == Unit.STUDY:
+        for key, cancer in cancers.items():
+            study = key if isinstance(key, str) else key[0]
+            people[study, cancer, study] += [] if isinstance(key, str) else [key]
+    else:
+        for group in read_labels(tx, selection.studies, by):
+            for key in filter(selection.holds, group.people()):
+                cancer = cancers.get(key) or cancers.get(group.study, ONE_POOL)
+                people[group.study, cancer, group.label or UNKNOWN].append(key)
+        labels = {(study, label) for study, _, label in people}
+        require(len(labels) <= MOST_UNITS, f"--by {by} would give over {MOST_UNITS:,} units.")
+    in_study = Counter(study for study, *_ in people)
+    units, parts, of_part = {}, {}, {}
+    for (study, cancer, label), keys in people.items():
+        part = study
+        if in_study[study] > 1:
+            part = part_named(study, cancer, label)
+            parts.update(dict.fromkeys(keys, part))
+        units[part], of_part[part] = label, cancer
+    return selection._replace(units=units, parts=parts, cancers=of_part if cancers else {})

@@ -13,9 +13,15 @@ from evotrail.cypher.cohorts import read_closures
 from evotrail.cypher.connection import read_state
 from evotrail.cypher.contents import read_documents, read_roster
 from evotrail.cypher.payload import alteration_row, relation_rows
-from evotrail.cypher.studies import find_study, outdate_runs, store_anew, stored_studies
+from evotrail.cypher.studies import (
+    find_study,
+    outdate_runs,
+    set_cancer_types,
+    store_anew,
+    stored_studies,
+)
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.migrations import MIGRATIONS, migrate_patient
+from evotrail.model.migrations import MIGRATIONS, PATIENTS_FORMAT, migrate_patient
 from evotrail.model.schema import FORMAT, clinical_renames
 from evotrail.model.study import Patient, Study, patient_digest, put_patient_in_order, study_digest
 
@@ -42,7 +48,7 @@ def begin(tx: Transaction) -> list[RenamedColumn]:
     for migration in MIGRATIONS:
         if migration.changes_runs and migration.format > state.format:
             tx.run(f"migration/format-{migration.format}")
-    tx.run("migration/begin", format=FORMAT)
+    tx.run("migration/begin", format=FORMAT, patients_format=PATIENTS_FORMAT)
     return renamed
 
 
@@ -73,7 +79,7 @@ def migrate_batch(tx: Transaction, study: str, build: Callable[[Study], None]) -
 def _refresh(tx: Transaction, study: str, by_node: dict[str, Patient]) -> None:
     """Sets the properties that a load derives from the patients' trees."""
     node_of = {patient.id: node for node, patient in by_node.items()}
-    closures = read_closures(tx, [study], patients=node_of, keep_hypermutated=True)
+    closures = read_closures(tx, [study], (), [(study, name) for name in node_of], True)
     rows = relation_rows({node_of[closure.patient]: closure for closure in closures})
     tx.run("migration/refresh", patients=rows["patients"])
 
@@ -82,6 +88,7 @@ def finish(tx: Transaction) -> list[str]:
     """Returns the studies whose content has changed. Their runs are now stale."""
     changed = []
     for name in stored_studies(tx):
+        set_cancer_types(tx, name)
         study, digests = read_roster(tx, name)
         digest = study_digest(digests.values(), study.panels)
         if digest != study.digest:

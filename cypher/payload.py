@@ -25,11 +25,13 @@ from evotrail.model.timing import Epoch, other_panels, timings_as_text
 _EARLIEST_FIRST = (Epoch.EARLY, Epoch.CLONAL, Epoch.LATE, Epoch.SUBCLONAL)
 
 
-def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> dict[str, Any]:
+def patient_row(
+    patient: Patient, study: str, alterations: dict[str, int], with_passengers: bool
+) -> dict[str, Any]:
     """`alterations` gives each name's place in the batch's list of alterations."""
     hits: dict[tuple[str | None, bool], list[Any]] = defaultdict(list)
     driver_hits = defaultdict(list)
-    for variant in patient.variants:
+    for variant in (v for v in patient.variants if v.driver or with_passengers):
         hits[variant.clone, variant.driver].append((alterations[variant.alteration], _hit(variant)))
         if variant.driver:
             driver_hits[variant.alteration].append(variant)
@@ -72,7 +74,6 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
             "purity_weights": patient.purity_weights or None,
             "hash": patient_digest(patient),
         },
-        "panels": patient.panels,
         "samples": [
             (_sample(sample), list(map(_segment, sample.segments))) for sample in patient.samples
         ],
@@ -95,6 +96,10 @@ def patient_row(patient: Patient, study: str, alterations: dict[str, int]) -> di
         "edges": _edges(patient),
         "given": [(place[earlier], place[later]) for earlier, later in patient.given_order],
     }
+
+
+def passenger_rows(patient: Patient) -> list[tuple[str, str | None, dict[str, Any]]]:
+    return [(v.alteration, v.clone, _hit(v)) for v in patient.variants if not v.driver]
 
 
 def alteration_row(name: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.people import Link, Record, Ruling
+from evotrail.model.selection import Key, Selection
 from evotrail.model.stored import SharedPerson
 
 
@@ -38,11 +39,10 @@ def list_shared(tx: Transaction, study: str) -> pd.DataFrame:
     return tx.frame("people/linked", study=study)
 
 
-def patients_also_in(
-    tx: Transaction, studies: list[str], others: list[str]
-) -> set[tuple[str, str]]:
-    """The study and id of each patient of `studies` who is in one of the `others` too."""
-    return set(map(tuple, tx.row("evidence/shared_with", studies=studies, others=others)["people"]))
+def patients_also_in(tx: Transaction, studies: list[str], others: Selection) -> set[Key]:
+    """The patients of `studies` who have another record among `others`."""
+    found = tx.row("evidence/shared_with", studies=studies, others=list(others.studies))["people"]
+    return {(study, patient) for study, patient, other in found if others.holds((other, patient))}
 
 
 def set_rulings(

@@ -1,6 +1,7 @@
 """Runs the .cypher files in a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -19,8 +20,14 @@ def query_text(name: str) -> str:
 
 
 class Transaction:
-    def __init__(self, open_transaction: neo4j.Transaction) -> None:
+    def __init__(
+        self,
+        open_transaction: neo4j.Transaction,
+        aside: "Callable[[], AbstractContextManager[Transaction]] | None" = None,
+    ) -> None:
+        """In a write, `aside()` gives a transaction that commits by itself, under its lock."""
         self._open = open_transaction
+        self.aside = aside or (lambda: nullcontext(self))
 
     def raw(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
         return self._open.run(cypher, parameters)

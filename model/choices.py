@@ -15,6 +15,14 @@ class Unit(StrEnum):
     CANCER_TYPE = "cancer-type"
 
 
+class Level(StrEnum):
+    """What mining and the timeline take as one alteration."""
+
+    GENE = "gene"
+    ALLELE = "allele"
+    PATHWAY = "pathway"
+
+
 class TreeScore(StrEnum):
     LIKELIHOOD = "likelihood"
     PIGEONHOLE = "pigeonhole"

@@ -48,7 +48,7 @@ class Orders(Genotype):
 Panels = dict[tuple[str, str], list[str]]  # by study and name, the alterations covered
 
 
-TYPE_COLUMNS = ["cancer_type", "cancer_type_detailed", "oncotree_code"]
+TYPE_COLUMNS = ["clinical_cancer_type", "cancer_type_detailed", "oncotree_code"]
 
 
 class Case(Genotype):

@@ -13,3 +13,4 @@ FILES = 200_000  # in a folder or an archive
 ASCETIC_GENES = 500
 PAIRED_PATIENTS = 3_000  # in a table with a row for each pair
 PATTERN_SIZE = 10
+SET_GENES = 25_000

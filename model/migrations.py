@@ -81,14 +81,16 @@ def _unbuild_unsupported_orders(patient: Document) -> None:
 
 
 def _leave_as_it_is(_: Document) -> None:
-    """Building a patient is enough to mark it as hypermutated."""
+    """What is new is derived: whether it is hypermutated, or its cancer type."""
 
 
 MIGRATIONS = [
     Migration(2, _give_copies_one_meaning),
     Migration(3, _unbuild_unsupported_orders, changes_runs=True),
     Migration(4, _leave_as_it_is, changes_runs=True),
+    Migration(5, _leave_as_it_is, changes_runs=True),
 ]
+PATIENTS_FORMAT = 4  # the last for which each patient must be built again
 
 
 def migrate_patient(patient: Document, written_in_format: int) -> None:

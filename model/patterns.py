@@ -11,7 +11,10 @@ from evotrail.model.relations import AFTER, APART, BEFORE, SAME
 
 FREE = "."
 MIRROR = {BEFORE: AFTER, AFTER: BEFORE, SAME: SAME, APART: APART, FREE: FREE}
-_OPERATOR = re.compile(r"(\s->|→|[<>=|])")
+_OPERATOR = r"\s->|→|[<>=|,]"
+_QUOTED = r'"(?:[^"]|"")*"' + r"|'[^']*'"
+# A name, and what follows it: an operator, a comma or the end.
+_PIECE = re.compile(rf"(?s)\s*(?:({_QUOTED})(?=\s*(?:{_OPERATOR}|$))|(.*?))\s*?({_OPERATOR}|\Z)")
 
 
 class Pattern(NamedTuple):
@@ -49,9 +52,9 @@ class Pattern(NamedTuple):
         """
         parts = []
         for chain in self._chains():
-            text = self.names[chain[0]]
+            text = quoted(self.names[chain[0]])
             for a, b in pairwise(chain):
-                text += f" {self.relation(a, b)} {self.names[b]}"
+                text += f" {self.relation(a, b)} {quoted(self.names[b])}"
             parts.append(text)
         return ", ".join(parts)
 
@@ -96,6 +99,8 @@ def parse_pattern(text: str, resolve: Callable[[str], str] = str) -> Pattern:
     >>> parse_pattern("A > B, A > C").relations
     '=>><=.<.='
     """
+    longest = limits.PATTERN_SIZE**2 * limits.NAME_LENGTH // 10
+    require(len(text) <= longest, f"A pattern may have {longest:,} characters at most.")
     names, stated = _read_parts(text, resolve)
     known = {(a, b): relation for a, b, relation in stated}
     known |= {(b, a): MIRROR[relation] for a, b, relation in stated}
@@ -106,17 +111,43 @@ def parse_pattern(text: str, resolve: Callable[[str], str] = str) -> Pattern:
     return Pattern(tuple(names), matrix)
 
 
+def quoted(name: str) -> str:
+    """As a pattern must have it.
+
+    >>> name = 'c.35G>A, "somatic"'
+    >>> parse_pattern(f"{quoted(name)} > {quoted('B')}").names == (name, "B")
+    True
+    """
+    needs_quotes = re.search(rf"""{_OPERATOR}|^["'\s]|\s$""", name)
+    return '"' + name.replace('"', '""') + '"' if needs_quotes else name
+
+
+def _parts_of(text: str) -> list[list[str]]:
+    """Of each part, its names and operators in turn."""
+    parts: list[list[str]] = [[]]
+    for in_quotes, plain, after in _PIECE.findall(text):
+        mark = in_quotes[:1]
+        parts[-1].append(in_quotes[1:-1].replace(2 * mark, mark) if mark else plain.strip())
+        if not after:
+            break
+        if after == ",":
+            parts.append([])
+        else:
+            parts[-1].append(after.strip())
+    return parts
+
+
 def _read_parts(
     text: str, resolve: Callable[[str], str]
 ) -> tuple[list[str], list[tuple[int, int, str]]]:
     """The names, and the relations that the text states between their places."""
     names: list[str] = []
     stated: list[tuple[int, int, str]] = []
-    for part in text.split(","):
-        pieces = [piece.strip() for piece in _OPERATOR.split(part)]
+    for pieces in _parts_of(text):
         require(
             len(pieces) > 1 and all(pieces),
-            f"A pattern looks like 'EGFR > TP53', 'A = B' or 'A | B', not {part.strip()!r}.",
+            f"A pattern looks like 'EGFR > TP53', 'A = B' or 'A | B', not {text.strip()!r}. "
+            "Quote a name that holds one of > = | or a comma.",
         )
         in_part = list(map(resolve, pieces[::2]))
         names += [name for name in dict.fromkeys(in_part) if name not in names]

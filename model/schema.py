@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evotrail.model.names import column_name
 
-FORMAT = 4  # of graphs, and so of backups, and of exports
+FORMAT = 5  # of graphs, and so of backups, and of exports
 CLINICAL_PREFIX = "clinical_"
 
 
@@ -40,13 +40,16 @@ _PLACED_HIT = (*_HIT[:3], f"{_HIT[3]} epoch")
 _POSET_EDGE = ("run patients reverse tied carrying p confidence", "", "evidence")
 
 NODES = {
-    "Study": _element("id cancer_type patients samples options left_out hash"),
+    "Study": _element(
+        "id cancer_type patients samples options left_out hash", "", "", "", "cancer_types"
+    ),
     "Patient": _element(
         "study id samples duplicate sequenced single_biopsy source tree_score trees_proven "
         "placed relations hash fingerprint",
         "_format",
         "order_weights purity_weights",
         "hypermutated",
+        "cancer_type",
         has_clinical=True,
     ),
     "Sample": _element(
@@ -88,6 +91,7 @@ NODES = {
     "Signature": _element(
         "group patients events median_months prevalences description", "", "", "hazard_ratio"
     ),
+    "GeneSet": _element("", "", "", "", "name genes"),
     "MatchRule": _element("studies patient same"),
     "EvotrailGraph": _element("id format version purging", "migrating writes"),
 }

@@ -14,6 +14,7 @@ class StoredStudy(Struct):
     hash: str
     options: str  # JSON
     left_out: str  # JSON
+    cancer_types: list[str]  # of its patients; empty text for those who have none
 
 
 class StoredRun(Struct):
@@ -42,11 +43,13 @@ class StoredPatient(Struct):
 class PatientOutline(Struct):
     """A patient as a study's report counts it."""
 
+    study: str
     patient: str
     source: str
     sequenced: bool
     panels: list[str]
     drivers: list[tuple[str, bool | None]]  # each with whether it is clonal
+    values: list[Any]  # of the clinical columns that were asked for
 
 
 class SharedPerson(Struct):
@@ -66,13 +69,13 @@ class ColumnValues(Struct):
     texts: list[str]  # in lower case
 
 
-class CarrierHits(Struct):
-    """For each of a pattern's drivers, its variants and clones in one carrier."""
-
+class DriverHit(Struct, array_like=True, gc=False):
     study: str
     patient: str
-    variants: list[list[str]]
-    clones: list[list[str]]
+    alteration: str
+    variant: str
+    protein: str
+    clone: str | None
 
 
 class GraphState(Struct):

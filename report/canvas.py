@@ -97,8 +97,11 @@ class Canvas:
         self.cover(x, y, width, height)
         self.axes.add_artist(Rectangle((x, y), width, height, facecolor=colour, **style))
 
-    def legend(self, x: float, y: float, entries: dict[str, str]) -> None:
-        for label, colour in entries.items():
+    def legend(self, x: float, y: float, entries: dict[str, str], width: float = 1e9) -> None:
+        left = x
+        for label, colour in ((short(label), colour) for label, colour in entries.items()):
+            if x > left and x + width_of(label) > left + width:
+                x, y = left, y + 12
             self.box(x, y - 4, 8, 8, colour, edgecolor=RULE, linewidth=0.5)
             self.text(x + 12, y, label, color=MUTED)
             x += width_of(label) + 26
@@ -133,14 +136,15 @@ class Canvas:
             self.text(x - 4, y + (number + 0.5) * row, label, "right")
         return y + len(cells) * row
 
+    def patient_labels(self, y: float, width: float, count: int, ids: Sequence[str] | None) -> None:
+        """Below the columns: their `ids` if they fit, and else only their number."""
+        if ids and width / count >= 6:
+            self.column_labels(0, y, width, ids)
+        else:
+            self.text(width / 2, y + 4, f"{count:,} patients", "center", "top", color=MUTED)
+
     def column_labels(self, x: float, y: float, width: float, labels: Sequence[str]) -> None:
-        """Below the columns, or only their number where the labels would not fit."""
         pitch = width / max(1, len(labels))
-        if pitch < 6:
-            self.text(
-                x + width / 2, y + 4, f"{len(labels):,} patients", "center", "top", color=MUTED
-            )
-            return
         size = min(7, pitch * 0.8)
         for number, label in enumerate(labels):
             at = x + (number + 0.5) * pitch

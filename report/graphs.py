@@ -1,8 +1,9 @@
-"""Draws a directed graph in layers, with igraph's Sugiyama layout."""
+"""Draws a directed graph in layers, after Sugiyama."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import igraph
@@ -114,23 +115,58 @@ def _layout(
     >>> routes
     [[0, 1], [1, 2], [0, 3, 2]]
     """
-    # A lone node that asks for the top, such as the germline, has it to itself.
-    below = []
-    if 0 in given:
-        below = [(given.index(0), node) for node, layer in enumerate(given) if layer is None]
-    first = igraph.Graph(len(given), ends + below, directed=True).layout_sugiyama(
-        None if None in given else given
-    )
-    layers = [stride * round(layer) for _, layer in first.coords[: len(given)]]
+    layers = [stride * layer for layer in _layers(ends, given)]
     routes = []
     for start, end in ends:
         way = 1 if layers[end] > layers[start] else -1
         crossed = range(layers[start] + way, layers[end], way)
         routes.append([start, *range(len(layers), len(layers) + len(crossed)), end])
         layers += crossed
-    links = [sorted(link, key=layers.__getitem__) for link in _links(routes)]
-    second = igraph.Graph(len(layers), links, directed=True).layout_sugiyama(layers)
-    return [(layer, point[0]) for layer, point in zip(layers, second.coords, strict=False)], routes
+    return list(zip(layers, _uncrossed(layers, _links(routes)), strict=True)), routes
+
+
+def _layers(ends: list[tuple[int, int]], given: list[int | None]) -> list[int]:
+    """Unless all are given, each node lies below its longest path, once cycles are broken."""
+    if None not in given:
+        used = sorted({layer or 0 for layer in given})
+        return [used.index(layer or 0) for layer in given]
+    # A lone node that asks for the top, such as the germline, has it to itself.
+    top = [given.index(0)] if 0 in given else []
+    below = [(root, node) for root in top for node, layer in enumerate(given) if layer is None]
+    graph = igraph.Graph(len(given), sorted({*ends, *below}), directed=True)
+    graph.reverse_edges(graph.feedback_arc_set())
+    layers = [0] * len(given)
+    for node in graph.topological_sorting():
+        layers[node] = max((layers[above] + 1 for above in graph.predecessors(node)), default=0)
+    return layers
+
+
+def _uncrossed(layers: list[int], links: list[tuple[int, int]]) -> list[float]:
+    """Each item's place in its layer, by sorting towards its neighbours in the last layer done.
+
+    Not igraph's `layout_sugiyama`, which can crash the process when it is given the layers.
+
+    >>> _uncrossed([0, 0, 1, 1], [(0, 3), (1, 2)])
+    [0.25, 0.75, 0.75, 0.25]
+    """
+    rows, neighbours = defaultdict(list), defaultdict(list)
+    for item, layer in enumerate(layers):
+        rows[layer].append(item)
+    for a, b in links:
+        neighbours[a, layers[b] - layers[a]].append(b)
+        neighbours[b, layers[a] - layers[b]].append(a)
+    places = [0.5] * len(layers)
+    for sweep in range(SWEEPS + 1):
+        side = 1 if sweep % 2 else -1
+        for layer in sorted(rows, reverse=side > 0):
+            wanted = {
+                item: fmean(places[other] for other in neighbours[item, side] or [item])
+                for item in rows[layer]
+            }
+            rows[layer].sort(key=wanted.__getitem__)
+            for place, item in enumerate(rows[layer]):
+                places[item] = (place + 0.5) / len(rows[layer])
+    return places
 
 
 def _links(routes: list[list[int]]) -> list[tuple[int, int]]:

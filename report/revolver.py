@@ -51,6 +51,7 @@ def clusters(
     edges: pd.DataFrame,
     subgroups: pd.DataFrame,
     supported: Collection[Edge] | None,
+    ids: bool = True,
 ) -> Figure:
     """`fits` are the dendrogram's leaves, `merges` its triples, and `edges` the patients' own.
 
@@ -113,7 +114,7 @@ def clusters(
     colours = [theme.EMPTY, "#882255", theme.SAND]
     canvas.legend(0, y + 14, {"truncal": colours[1], "subclonal": colours[2]})
     y = canvas.heatmap(0, y + 24, width, np.array(states), colours, list(map(short, drivers)))
-    canvas.column_labels(0, y, width, fits["patient"].tolist())
+    canvas.patient_labels(y, width, len(fits), fits["patient"].tolist() if ids else None)
     return canvas.finish()
 
 

@@ -1,6 +1,7 @@
-"""The figures of one study, and of one trajectory across studies."""
+"""The figures of trajectories across studies."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,6 @@ from evotrail.model.statuses import Status
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
 
-STATES = {
-    "wild type": theme.EMPTY,
-    "not assayed": "#b9bec8",
-    "order unknown": "#44aa99",
-    "subclonal": theme.SAND,
-    "truncal": "#882255",
-}
 # A colour says what the status says, and nothing else.
 SHADES = {
     "replicated": theme.STRONG,
@@ -45,46 +39,37 @@ def shade_of(status: str) -> int:
 
 
 @theme.themed()
-def oncoprint(states: pd.DataFrame) -> Figure:
-    """Drivers by patients, as places in STATES."""
-    if states.empty:
-        return message("The study has no driver.")
-    cells = states.to_numpy()
-    order = np.lexsort((*-cells[::-1], *(cells < 2)[::-1]))
-    canvas = Canvas()
-    width = min(640, max(200, 16 * cells.shape[1]))
-    canvas.legend(
-        0,
-        -12,
-        {
-            name: colour
-            for place, (name, colour) in reversed(list(enumerate(STATES.items())))
-            if place in cells
-        },
+def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
+    """From the table of `trajectory`, less the studies and cancers with no carrier."""
+    canvas, width = Canvas(), 200
+    canvas.text(width / 2, -26, pattern, "center", size=theme.SIZE + 1, weight="bold")
+    canvas.text(width + 10, -10, "called for : against, of carriers", color=theme.MUTED)
+    pools = [evidence]
+    if "cancer" in evidence:
+        pools = [rows for _, rows in evidence.groupby("cancer", sort=False)][::-1]
+        pools = [rows for rows in pools if rows["carrying"].any()] or pools[:1]
+    bottom = 0.0
+    for rows in pools:
+        bottom = _draw_pool(canvas, bottom, width, rows.to_dict("records"))
+    canvas.lines(
+        [[(width * at, -4), (width * at, bottom)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
     )
-    bottom = canvas.heatmap(
-        0, 0, width, cells[:, order], list(STATES.values()), list(map(short, states.index)), row=12
+    for at in (0, 0.5, 1):
+        canvas.text(width * at, bottom + 7, f"{at:g}", "center", color=theme.MUTED)
+    canvas.text(
+        width / 2, bottom + 20, "estimated share in this order, with its 95% interval", "center"
     )
-    for row, driver in enumerate(cells):
-        carrying = (driver >= 2).sum()
-        assayed = (driver != 1).sum()
-        canvas.text(width + 30, 12 * row + 6, f"{carrying / assayed:.0%}", "right")
-        canvas.text(width + 36, 12 * row + 6, f"{carrying:,} of {assayed:,}", color=theme.MUTED)
-    canvas.column_labels(0, bottom, width, states.columns[order].tolist())
     return canvas.finish()
 
 
-@theme.themed()
-def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
-    """From the table of `trajectory`, less the studies with no carrier."""
-    *studies, pooled = evidence.to_dict("records")
+def _draw_pool(canvas: Canvas, top: float, width: float, rows: list[dict[Any, Any]]) -> float:
+    """Returns where it ends."""
+    *studies, pooled = rows
+    if "cancer" in pooled and len(studies) == 1:
+        studies = []  # the pooled row would repeat it
     shown = [*(row for row in studies if row["carrying"]), pooled]
-    canvas = Canvas()
-    width = 200
-    canvas.text(width / 2, -26, pattern, "center", size=theme.SIZE + 1, weight="bold")
-    canvas.text(width + 10, -10, "called for : against, of carriers", color=theme.MUTED)
-    heights = [13 * place + 4 for place in range(len(shown))]
-    heights[-1] += 5  # sets the pooled row apart
+    heights = [top + 13 * place + 4 for place in range(len(shown))]
+    heights[-1] += 5 if studies else 0  # sets the pooled row apart
     for y, row in zip(heights, shown, strict=True):
         counts = f"{row['supporting']:,} : {row['reverse']:,}, of {row['carrying']:,}"
         canvas.text(
@@ -108,16 +93,7 @@ def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
         y = heights[-1]
         low, share, high = (width * pooled[key] for key in ("low", "share", "high"))
         canvas.axes.fill([low, share, high, share], [y, y - 4.5, y, y + 4.5], color=theme.INK)
-    bottom = heights[-1] + 10
-    canvas.lines(
-        [[(width * at, -4), (width * at, bottom)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
-    )
-    for at in (0, 0.5, 1):
-        canvas.text(width * at, bottom + 7, f"{at:g}", "center", color=theme.MUTED)
-    canvas.text(
-        width / 2, bottom + 20, "estimated share in this order, with its 95% interval", "center"
-    )
-    return canvas.finish()
+    return heights[-1] + 10
 
 
 @theme.themed()
@@ -125,13 +101,20 @@ def trajectory_map(evidence: Mapping[str, pd.DataFrame]) -> Figure:
     """From each trajectory's table."""
     if not evidence:
         return message("No patient orders two drivers.")
-    colours = list(SHADES.values())
-    cells = np.array([list(map(shade_of, table["status"])) for table in evidence.values()])
+    statuses = [dict(zip(t["study"][:-1], t["status"], strict=False)) for t in evidence.values()]
+    units = sorted(set().union(*statuses))
+    cells = np.array(
+        [
+            [shade_of(found[unit]) if unit in found else len(SHADES) for unit in units]
+            + [shade_of(table["status"].iloc[-1])]
+            for found, table in zip(statuses, evidence.values(), strict=True)
+        ]
+    )
     canvas = Canvas()
-    width = 14 * cells.shape[1]
+    width, colours = 14 * cells.shape[1], [*SHADES.values(), theme.UNKNOWN]
     bottom = canvas.heatmap(0, 0, width, cells, colours, list(evidence), row=13)
     for row, table in enumerate(evidence.values()):
         canvas.text(width + 6, 13 * row + 6.5, table["status"].iloc[-1], color=theme.MUTED)
-    canvas.column_labels(0, bottom, width, next(iter(evidence.values()))["study"].tolist())
+    canvas.column_labels(0, bottom, width, [*units, "pooled"])
     canvas.legend(canvas.left, -14, SHADES)
     return canvas.finish()

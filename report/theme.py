@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ RISKS = [STRONG, "#6699cc", SAND, WARM]
 SIZE = 8  # points
 FORMATS = (".svg", ".pdf", ".png")
 
+_DRAWING = threading.RLock()  # matplotlib's settings are global
 _SETTINGS = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -53,7 +55,7 @@ _SETTINGS = {
 @contextmanager
 def themed() -> Iterator[None]:
     """Also a decorator. Settings are read both when a figure is built and when it is saved."""
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+    with _DRAWING, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

@@ -1,5 +1,7 @@
 """The figure of a timeline."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -22,26 +24,35 @@ _KINDS = {
 
 
 @theme.themed()
-def figure(table: pd.DataFrame, title: str) -> Figure:
-    """From the table of `timeline`."""
-    if table.empty:
+def figure(tables: Mapping[str, pd.DataFrame]) -> Figure:
+    """From tables of `timeline`, by their titles, one below another."""
+    canvas, top = Canvas(), 0.0
+    for title, table in tables.items():
+        if len(table):
+            _draw(canvas, top, table, title)
+            top = canvas.bottom + 60
+    if not top:
         return message("No two recurrent alterations are ordered in these patients.")
-    canvas, bottom = Canvas(), ROW * len(table)
+    return canvas.finish()
+
+
+def _draw(canvas: Canvas, top: float, table: pd.DataFrame, title: str) -> None:
+    bottom = top + ROW * len(table)
     ticks = np.array(MaxNLocator(6).tick_values(table["low"].min(), table["high"].max()))
 
     def x_of(position: float) -> float:
         return float(WIDTH * (position - ticks[0]) / (ticks[-1] - ticks[0]))
 
-    canvas.lines([[(x_of(at), 0), (x_of(at), bottom)] for at in ticks], theme.EMPTY, zorder=0)
+    canvas.lines([[(x_of(at), top), (x_of(at), bottom)] for at in ticks], theme.EMPTY, zorder=0)
     legend = {}
     for place, row in enumerate(table.to_dict("records")):
-        y, name = ROW * (place + 0.5), row["alteration"]
+        y, name = top + ROW * (place + 0.5), row["alteration"]
         label, colour = _KINDS.get(Alteration.parse(name).kind, ("other", theme.MUTED))
         legend[label] = colour
         low, middle, high = (x_of(row[key]) for key in ("low", "position", "high"))
         if name == DOUBLING_NAME:
-            canvas.box(low, 0, high - low, bottom, colour, alpha=0.15, linewidth=0)
-            canvas.lines([[(middle, 0), (middle, bottom)]], colour, 0.8, linestyle="--")
+            canvas.box(low, top, high - low, bottom - top, colour, alpha=0.15, linewidth=0)
+            canvas.lines([[(middle, top), (middle, bottom)]], colour, 0.8, linestyle="--")
         canvas.text(
             -6, y, short(name), "right", weight="bold" if name == DOUBLING_NAME else "normal"
         )
@@ -53,8 +64,8 @@ def figure(table: pd.DataFrame, title: str) -> Figure:
         canvas.text(WIDTH + BAR + 42, y, f"{share:.0%}", "right")
         canvas.text(WIDTH + BAR + 94, y, f"{row['informing']:,}", "right", color=theme.MUTED)
 
-    canvas.text(WIDTH + 14, -8, "prevalence", color=theme.MUTED)
-    canvas.text(WIDTH + BAR + 94, -8, "informing", "right", color=theme.MUTED)
+    canvas.text(WIDTH + 14, top - 8, "prevalence", color=theme.MUTED)
+    canvas.text(WIDTH + BAR + 94, top - 8, "informing", "right", color=theme.MUTED)
     canvas.lines([[(0, bottom), (WIDTH, bottom)]])
     for at in ticks.round(6) + 0:
         canvas.text(x_of(at), bottom + 7, f"{at:g}", "center", color=theme.MUTED)
@@ -64,7 +75,6 @@ def figure(table: pd.DataFrame, title: str) -> Figure:
     if DOUBLING_NAME in table["alteration"].tolist():
         caption = "From segments, left of WGD is earlier than the passengers, not always before it."
         canvas.text(0, bottom + 34, caption, color=theme.MUTED)
-    canvas.title(0, -38, title)
+    canvas.title(0, top - 38, title)
     if len(legend) > 1:
-        canvas.legend(0, -14, legend)
-    return canvas.finish()
+        canvas.legend(0, top - 14, legend)

@@ -69,7 +69,7 @@ def survivors(study: Study, adjust: Sequence[str] = ()) -> Survivors:
             patient.panels,
             values=[patient.clinical.get(name) for name in ("os_months", "os_event", *adjust)],
             also_in=[],
-            cancer_type=[patient.clinical.get("cancer_type")],
+            cancer_type=[patient.clinical.get("clinical_cancer_type")],
             purities=[sample.purity for sample in patient.samples],
         )
         for patient in study.patients

@@ -1,7 +1,9 @@
 """Two runs, a run and a cohort, or two cohorts, side by side."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +12,11 @@ import pandas as pd
 from evotrail.analytics.arrays import Floats
 from evotrail.analytics.evidence.cohort import Cohort, order_counts
 from evotrail.analytics.evidence.direction import Direction, weigh_orders
+from evotrail.analytics.evidence.pooling import heterogeneity
 from evotrail.analytics.evidence.sources import OrderCarriers
 from evotrail.model.names import Edge
 from evotrail.model.relations import Order
-from evotrail.model.selection import Related
+from evotrail.model.selection import Related, Selection
 from evotrail.model.thresholds import SIGNIFICANT
 
 _COUNTS = ["supporting_first", "reverse_first", "supporting_second", "reverse_second"]
@@ -67,6 +70,27 @@ def two_cohorts(first: list[Related], second: list[Related]) -> pd.DataFrame:
     agreement = np.sign(a.direction.z * b.direction.z) * significant
     frame = frame.assign(verdict=list(map(_verdict, agreement)), significant=significant)
     return frame.iloc[np.isnan(difference).argsort(kind="stable")].reset_index(drop=True)
+
+
+def between_units(
+    patients: list[Related], selection: Selection, units: Collection[str], orders: list[Order]
+) -> pd.DataFrame:
+    """For each order: the `units` in which it is significant either way, and if they differ."""
+    unit_of = {part: unit for part, unit in selection.unit_of().items() if unit in units}
+    members = [patient for patient in patients if selection.part_of(patient.key) in unit_of]
+    cohort = Cohort(members, unit_of, {name for order in orders for name in order}, selection.parts)
+    carriers = (OrderCarriers.among(cohort.carriers(order)) for order in orders)
+    rows = []
+    for order, (found, _) in zip(
+        orders, weigh_orders(cohort.sources, carriers, len(cohort.units)), strict=True
+    ):
+        side = np.sign(found.z) * (found.p < SIGNIFICANT)
+        forward, backward = (list(compress(cohort.units, side == sign)) for sign in (1, -1))
+        rows.append((*order, forward, backward, *heterogeneity(*found.equivalent)))
+    columns = ["from", "to", "significant_in", "reversed_in", "heterogeneity", "p_heterogeneity"]
+    frame = pd.DataFrame(rows, columns=columns)
+    frame["fdr"] = _false_discovery_rates(frame["p_heterogeneity"].to_numpy(float))
+    return frame.sort_values("p_heterogeneity", kind="stable", ignore_index=True)
 
 
 class _Weighed(NamedTuple):

@@ -1,9 +1,10 @@
 """One pattern's carriers among the selected patients, and the tables that they give."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,8 @@ from evotrail.analytics.evidence.placement import Matrices
 from evotrail.analytics.evidence.tally import OUTCOMES, Carriers, numbered_units, tally
 from evotrail.analytics.reads.foreign import SUSPECT_GENES
 from evotrail.model.patterns import Pattern
-from evotrail.model.selection import Assayed, Key, SelectedPeople, StoredCarriers
-from evotrail.model.stored import CarrierHits
+from evotrail.model.selection import Assayed, Key, SelectedPeople, Selection, StoredCarriers
+from evotrail.model.stored import DriverHit
 
 if TYPE_CHECKING:
     from evotrail.analytics.evidence.summary import Summary
@@ -25,17 +26,22 @@ class Evidence:
         self,
         pattern: Pattern,
         stored: StoredCarriers,
+        selection: Selection,
         people: SelectedPeople,
         assayed: Assayed,
         unit_of: dict[str, str],
         by_study: bool,
+        tested: "Evidence | None" = None,
     ) -> None:
-        """Each study's row holds all of its patients. A wider unit's holds each person once."""
-        self.pattern, self.unsure = pattern, assayed.unsure
+        """Each study's row holds all of its patients. A wider unit's holds each person once.
+
+        With `tested`, the tests and estimates are those of that other view of the carriers.
+        """
+        self.pattern, self.unsure, self._tested = pattern, assayed.unsure, tested
         self._units, self._unit_number = numbered_units(unit_of)
-        keys = list(zip(stored.studies, stored.patients, strict=True))
+        keys = stored.keys()
         counted = np.array([key not in people.elsewhere for key in keys], dtype=bool)
-        kept = np.array(list(map(people.holds, keys)), dtype=bool) & (counted | by_study)
+        kept = counted | by_study
         self.keys: list[Key] = list(compress(keys, kept.tolist()))
         self._stored = stored
         self._readings = [reading for carrier in stored.readings for reading in carrier]
@@ -46,7 +52,7 @@ class Evidence:
             Matrices(stored.relations),
             np.flatnonzero(kept),
             np.array(stored.places, dtype=np.int64).reshape(-1, len(pattern.names))[kept],
-            np.array([self._unit_number[people.part_of(key)] for key in self.keys], np.int64),
+            np.array([self._unit_number[selection.part_of(key)] for key in self.keys], np.int64),
             counted[kept],
             np.array(stored.single_biopsy, dtype=bool)[kept],
             numbers.reshape(-1, len(pattern.names))[kept],
@@ -74,7 +80,15 @@ class Evidence:
 
     def table(self, tests: int = 1) -> pd.DataFrame:
         """A row for each unit, then the pooled row. Statuses allow for so many `tests`."""
-        return pd.DataFrame(self._summary.rows(self._assayed, self._assayed_once, tests))
+        return pd.DataFrame(self.rows(tests))
+
+    def rows(self, tests: int = 1) -> list[dict[str, Any]]:
+        rows = self._summary.rows(self._assayed, self._assayed_once, tests)
+        if self._tested is None:
+            return rows
+        from evotrail.analytics.evidence.summary import with_tests_of  # SciPy is slow to import
+
+        return list(map(with_tests_of, rows, self._tested.rows(tests)))
 
     def has_timed_events(self) -> bool:
         """Whether a doubling or an arm event from segments bears on one of its orders."""
@@ -97,18 +111,21 @@ class Evidence:
                 people[outcome] = sorted(self.keys[row] for row in rows)
         return people
 
-    def carrier_table(self, hits: list[CarrierHits]) -> pd.DataFrame:
-        by_key = {(carrier.study, carrier.patient): carrier for carrier in hits}
-        carriers = [by_key[key] for key in self.keys]
-
-        def by_driver(lists: list[list[str]]) -> dict[str, list[str]]:
-            return dict(zip(self.pattern.names, lists, strict=True))
-
+    def carrier_table(self, hits: Iterable[DriverHit]) -> pd.DataFrame:
+        """`hits` have the pattern's names as their alterations."""
+        by_driver = defaultdict(list)
+        for hit in hits:
+            by_driver[hit.study, hit.patient, hit.alteration].append(hit)
+        clones, variants = [], []
+        for study, patient in self.keys:
+            found = {name: by_driver[study, patient, name] for name in self.pattern.names}
+            clones.append({n: sorted({h.clone for h in found[n] if h.clone}) for n in found})
+            variants.append({n: sorted(h.variant or n for h in found[n]) for n in found})
         frame = pd.DataFrame(self.keys, columns=["study", "patient"]).assign(
             relation=[OUTCOMES[outcome] for outcome in self._outcome],
             single_biopsy=self.carriers.single_biopsy,
             counted=self.carriers.counted,
-            clones=pd.Series([by_driver(found.clones) for found in carriers], dtype=object),
-            variants=pd.Series([by_driver(found.variants) for found in carriers], dtype=object),
+            clones=pd.Series(clones, dtype=object),
+            variants=pd.Series(variants, dtype=object),
         )
         return frame.sort_values(["study", "patient"], ignore_index=True)

@@ -44,17 +44,24 @@ def pool(forward: Floats, backward: Floats) -> Pooled:
     """
     informative = forward + backward > 0
     a, b = forward[informative], backward[informative]
-    overall = float(a.sum() / (a + b).sum())
-    share, low, high = _posterior_quantiles(a, b)
+    return Pooled(*_posterior_quantiles(a, b), *heterogeneity(a, b))
+
+
+def heterogeneity(forward: Floats, backward: Floats) -> tuple[float, float]:
+    """I², and the p of Cochran's test that the shares differ. NaN with under two studies."""
+    informative = forward + backward > 0
+    a, total = forward[informative], (forward + backward)[informative]
+    if len(a) < 2:
+        return np.nan, np.nan
+    overall = float(a.sum() / total.sum())
     cochran_q = float(
-        ((a - overall * (a + b)) ** 2 / (a + b)).sum() / max(overall * (1 - overall), 1e-12)
+        ((a - overall * total) ** 2 / total).sum() / max(overall * (1 - overall), 1e-12)
     )
     freedom = len(a) - 1
-    heterogeneity = max(0, 1 - freedom / cochran_q) if cochran_q else 0
-    return Pooled(share, low, high, heterogeneity, float(chdtrc(freedom, cochran_q)))
+    return max(0, 1 - freedom / cochran_q) if cochran_q else 0, float(chdtrc(freedom, cochran_q))
 
 
-def _posterior_quantiles(a: Floats, b: Floats) -> list[float]:
+def _posterior_quantiles(a: Floats, b: Floats) -> tuple[float, float, float]:
     """The mean's median and 95% bounds, on a grid of angles, where Jeffreys' prior is flat."""
     concentration = (4 / _SPREADS**2)[:, None, None]
     prior = np.log(_SPREADS / (1 + (_SPREADS / SPREAD_SCALE) ** 2))
@@ -71,5 +78,5 @@ def _posterior_quantiles(a: Floats, b: Floats) -> list[float]:
         first, last = np.searchsorted(mass / mass[-1], [1e-4, 1 - 1e-4])
         start, end = grid[max(0, first - 2)], grid[min(60, last + 1)]
     angles = np.interp([0.5, 0.025, 0.975], mass / mass[-1], grid)
-    quantiles: list[float] = (np.sin(angles) ** 2).tolist()
-    return quantiles
+    median, low, high = (np.sin(angles) ** 2).tolist()
+    return median, low, high

@@ -61,6 +61,13 @@ def weakest(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=list(Status).index)
 
 
+def if_earliest_hits_agree(status: Status, lead: float) -> Status:
+    """A set's later hits may say otherwise than its earliest, whose `lead` is for the order."""
+    is_claim = weakest([status, Status.SIGNIFICANT]) is Status.SIGNIFICANT
+    is_denied = (is_claim and lead <= 0) or (status is Status.REVERSED and lead >= 0)
+    return Status.UNCLEAR if is_denied else status
+
+
 def placement_status(by_unit: Floats, pooled: float, without_one: float, tests: int = 1) -> Status:
     """For a pattern with no order, from the p-values against random placement."""
     if pooled >= SIGNIFICANT / tests:

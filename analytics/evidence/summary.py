@@ -102,6 +102,15 @@ class Summary:
             pooled["without"] = self._units[informative[least]]
 
 
+def with_tests_of(counted: Row, tested: Row) -> Row:
+    """The counts of sets at their earliest hits, with the tests of their drawn hits."""
+    status = Status(tested["status"])
+    if counted["share"] is not None:
+        status = statuses.if_earliest_hits_agree(status, counted["share"] - 0.5)
+    estimates = {name: tested[name] for name in _ESTIMATES}
+    return counted | estimates | {"status": str(status), "meaning": MEANINGS[status]}
+
+
 def pattern_direction(
     directions: list[Direction], pattern: Pattern, outcome: Ints, carriers: Carriers, tests: int
 ) -> tuple[Direction, Status]:

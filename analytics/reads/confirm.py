@@ -1,13 +1,15 @@
 """Finds the orders that a patient's reads support, and keeps what the test of direction needs."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
 
-from evotrail.analytics.reads.counts import ReadCounts
+from evotrail.analytics.reads.counts import ReadCounts, counts_of
 from evotrail.analytics.reads.likelihood import weights_as_text
-from evotrail.analytics.reads.posteriors import Posterior, order_posteriors
+from evotrail.analytics.reads.posteriors import Posterior, order_posteriors, posteriors_of
 from evotrail.model.readings import READING_FIELDS
+from evotrail.model.study import Study
 from evotrail.model.thresholds import CONFIRMED
 
 Z = 1.96
@@ -19,6 +21,15 @@ def confirm_orders(cohort: list[tuple[ReadCounts, Posterior]]) -> None:
     """Sets each patient's `confirmed`, `unordered`, `readings` and `purity_weights`."""
     for first in range(0, len(cohort), PATIENTS_AT_ONCE):
         _confirm_batch(cohort[first : first + PATIENTS_AT_ONCE])
+
+
+def confirm_again(study: Study, rename: Callable[[], None]) -> None:
+    """For built patients whose hits `rename` gives other names. What was set aside stays so."""
+    with_reads = (patient for patient in study.patients if patient.purity_weights)
+    counted = [counts for patient in with_reads if (counts := counts_of(patient, study))]
+    posteriors = posteriors_of(counted) if counted else []
+    rename()
+    confirm_orders(list(zip(counted, posteriors, strict=True)))
 
 
 def _confirm_batch(cohort: list[tuple[ReadCounts, Posterior]]) -> None:

@@ -28,7 +28,7 @@ class Suspicion(Enum):
 
 
 def is_blood_cancer(patient: Patient, cancer_type: str | None) -> bool:
-    stated = (patient.clinical.get(column) for column in ("cancer_type", "oncotree_code"))
+    stated = (patient.clinical.get(column) for column in ("clinical_cancer_type", "oncotree_code"))
     names = " ".join(str(name) for name in (cancer_type, *stated) if name)
     return bool(_BLOOD.search(names.replace("_", " ")))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from msgspec import structs
 from scipy.sparse import csc_array
-from scipy.special import expit
+from scipy.special import chdtrc, expit
 
 from evotrail.analytics.arrays import Floats, Ints
 from evotrail.analytics.evidence.cohort import Cohort
@@ -81,6 +81,27 @@ class PairEvidence:
         pulls = by_patient_and_pair([found.scores**2 for found in tested])
         self.informing: Ints = (pulls @ np.abs(self.contrasts) >= INFORMING).sum(axis=0)
         self.worth: Floats = self.worths.sum(axis=0) @ np.abs(self.contrasts)
+
+
+def p_of_differences(strata: list[list[Related]], names: Sequence[str]) -> Floats:
+    """For each alteration: whether its orders against the others differ between the strata.
+
+    Each patient has a residual against all patients' shares. A stratum's sum of these is scaled by
+    their own spread, so that a patient with many pairs counts once.
+    """
+    evidence = PairEvidence([patient for stratum in strata for patient in stratum], names)
+    usual = evidence.leads.sum(axis=0) / np.maximum(evidence.worths.sum(axis=0), 1e-12)
+    residuals = (evidence.leads - evidence.worths * usual) @ evidence.contrasts
+    starts = np.cumsum(list(map(len, strata)))[:-1]
+    by_stratum = np.split(residuals, starts)
+    sums = np.array([rows.sum(axis=0) for rows in by_stratum])
+    worths = np.split(evidence.worths @ np.abs(evidence.contrasts), starts)
+    telling = np.array([rows.sum(axis=0) for rows in worths]) >= LEAST_WORTH
+    variances = np.array([(rows**2).sum(axis=0) for rows in by_stratum]) + 1e-12
+    together = (sums * telling).sum(axis=0) ** 2 / ((variances * telling).sum(axis=0) + 1e-12)
+    statistic = np.maximum((sums**2 / variances * telling).sum(axis=0) - together, 0)
+    freedom = telling.sum(axis=0) - 1
+    return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), np.nan)
 
 
 def bradley_terry(leads: Floats, worths: Floats, contrasts: Floats) -> tuple[Floats, Floats]:

@@ -37,6 +37,8 @@ def outdating_runs(tx: Transaction, notes: Notes) -> Iterator[None]:
     }
     clinical = {study: read_clinical_digest(tx, study) for study in used}
     yield
+    for study in studies.study_ids(tx):
+        studies.set_cancer_types(tx, study)
     present = sorted(used.intersection(studies.study_ids(tx)))
     damaged = [study for study in present if not is_whole(tx, study)]
     stale = runs.outdate_orphans(tx)

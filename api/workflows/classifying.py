@@ -11,7 +11,7 @@ from evotrail.model.cohorts import Case, Survivors
 from evotrail.model.errors import plural, require
 from evotrail.model.selection import Key, Selection
 from evotrail.model.settings import takes_hypermutated
-from evotrail.workflows.filters import note_hypermutated
+from evotrail.workflows.filters import Filters, note_hypermutated
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.methods.method import Classifier
 from evotrail.workflows.methods.scope import holds, members_of, of_its_types
@@ -26,6 +26,7 @@ def classify(
     adjust: list[str],
     enrichment: str | None,
     list_patients: bool,
+    filters: Filters,
 ) -> pd.DataFrame:
     require(not (enrichment and list_patients), "Choose one of --enrichment and --patients.")
     require(
@@ -40,9 +41,14 @@ def classify(
         classifier = kind_of(stored).classifier(tx, stored, notes)
         columns = cohorts.clinical_columns(tx, [study])
         chosen = _choose_endpoint(endpoint, classifier.endpoint, columns)
-        members = of_its_types(tx, study, stored.parameter_values())
+        members = (
+            None if filters.cancer_types else of_its_types(tx, study, stored.parameter_values())
+        )
         if members is not None:
             notes.inform(f"Taken: the {plural(len(members), 'patient')} of the run's cancer type.")
+        if filters.cancer_types or filters.where:
+            selected = filters._replace(studies=[study], keep_hypermutated=True).choose(tx, notes)
+            members = selected.members if members is None else set(filter(selected.holds, members))
         if enrichment:
             target = cohorts.read_survivors(tx, [study], None, [enrichment], members)
         else:

@@ -10,6 +10,7 @@ from evotrail.model.notes import log
 from evotrail.model.settings import RevolverSettings
 from evotrail.model.workers import Workers
 from evotrail.workflows import loading, reports, simulation
+from evotrail.workflows.filters import Filters
 from evotrail.workflows.methods import method_named
 from evotrail.workflows.methods.execute import RunRequest, execute
 from evotrail.workflows.session import Session
@@ -32,6 +33,6 @@ def demo(session: Session, out: Path) -> pd.DataFrame:
         method_named("revolver"), settings, [*STUDIES], RUN, seed=0, workers=Workers(), replace=True
     )
     edges = execute(session, request)
-    reports.write_report(Session(session.server), run=RUN, out=out)
+    reports.write_report(Session(session.server), reports.ReportRequest(RUN), Filters.of(), out)
     log.info("Wrote %s; open it in any browser.", out)
     return edges.head(12)

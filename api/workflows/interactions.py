@@ -7,11 +7,11 @@ import pandas as pd
 
 from evotrail.analytics.interactions import interactions
 from evotrail.cypher.cohorts import read_survivors
-from evotrail.cypher.selection import people_of
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Survivors
+from evotrail.model.cohorts import Case, Survivors
 from evotrail.model.errors import plural, require
 from evotrail.model.names import commonest
+from evotrail.model.selection import Selection
 from evotrail.model.thresholds import SIGNIFICANT
 from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import Filters, driver_named
@@ -37,16 +37,15 @@ def find_interactions(
     )
     notes = session.notes
 
-    def read(tx: Transaction) -> tuple[Survivors, list[str], frozenset[str]]:
-        selection = filters.select(tx, notes)
+    def read(tx: Transaction) -> tuple[Selection, Survivors, list[str], frozenset[str]]:
+        selection = filters._replace(pool_types=True).select(tx, notes)  # types are strata
         named = [driver_named(tx, name) for name in options.alterations]
-        people = people_of(tx, selection)
-        cohort = read_survivors(tx, list(selection.studies), members=people.meeting)
+        cohort = read_survivors(tx, list(selection.studies), members=selection.members)
         cohort = cohort if filters.keep_hypermutated else cohort.without_hypermutated()
-        background = background_arms(tx, selection.studies, notes, named, people.holds)
-        return cohort, named, background
+        background = background_arms(tx, selection.studies, notes, named, selection.holds)
+        return selection, cohort, named, background
 
-    cohort, named, background = session.read(read)
+    selection, cohort, named, background = session.read(read)
     carriers = Counter(name for case in cohort.cases for name in case.drivers)
     common = {n: c for n, c in carriers.items() if c >= FEWEST_CARRIERS and n not in background}
     names = sorted({*named, *commonest(common, options.top)})
@@ -54,7 +53,12 @@ def find_interactions(
         len(names) > 1 and cohort.cases,
         f"Fewer than two alterations are in {FEWEST_CARRIERS} of these patients.",
     )
-    table = interactions(cohort.cases, cohort.panels, names, options.seed)
+    units = selection.unit_of()
+
+    def unit_of(case: Case) -> str:
+        return units[selection.part_of((case.study, case.patient))]
+
+    table = interactions(cohort.cases, cohort.panels, names, options.seed, unit_of)
     found = table[table["fdr"] < SIGNIFICANT]
     notes.inform(
         f"{len(found):,} of {plural(len(table), 'pair')} differ from chance, at a false discovery "

@@ -11,11 +11,12 @@ from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.driver_lists import driver_list
 from evotrail.loaders.genes import Symbols
+from evotrail.loaders.hypermutation import mark_hypermutated
 from evotrail.loaders.options import LoadOptions
 from evotrail.loaders.reading import Content, read_input
 from evotrail.model.build_options import DEFAULTS, differing_options
 from evotrail.model.choices import TreeScore, choose
-from evotrail.model.errors import require
+from evotrail.model.errors import InputError, require
 from evotrail.model.names import require_name
 from evotrail.model.stored import StoredStudy
 from evotrail.model.study import Study, patient_digest, put_in_order, study_digest
@@ -109,6 +110,17 @@ def load(session: Session, request: LoadRequest) -> pd.DataFrame:
     return _write(session, request, lambda tx: (study, storing.store(tx, study, request.replace)))
 
 
+def read_unstored(request: LoadRequest) -> Study:
+    """With its drivers and panels, and no trees."""
+    study = read_input(request.path, _reading_options(request)).study
+    if study is None:
+        raise InputError(f"{request.path} holds no alterations.")
+    study.cancer_type = request.cancer_type or study.cancer_type
+    mark_hypermutated(study)
+    put_in_order(study)
+    return study
+
+
 def _reading_options(request: LoadRequest) -> LoadOptions:
     symbols = Symbols(request.symbols, request.keep_names)
     return LoadOptions(
@@ -185,6 +197,7 @@ def _write(
     try:
         return summary_of(*session.write(rehearse if request.dry_run else work))
     except _Rehearsed as rehearsed:
+        session.read(stored_studies)  # purges what a large study has staged
         return summary_of(rehearsed.study, NOT_STORED)
 
 

@@ -1,41 +1,55 @@
 """trajectories: the patterns that recur."""
 
+from typing import NamedTuple
+
 import pandas as pd
 
 from evotrail.analytics.evidence.cohort import Cohort
-from evotrail.analytics.evidence.listing import list_patterns
+from evotrail.analytics.evidence.listing import Mined, list_patterns
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.choices import Level
 from evotrail.model.errors import require
 from evotrail.model.selection import Related, Selection
 from evotrail.model.workers import Workers
-from evotrail.workflows.arms import read_recurrent
-from evotrail.workflows.filters import Filters, driver_named
+from evotrail.workflows.filters import Filters
+from evotrail.workflows.levels import AtLevels, read_at_levels
 from evotrail.workflows.session import Session
 from evotrail.workflows.trajectory import warn_if_sampled
 
 
-def mine(
-    session: Session,
-    filters: Filters,
-    by: str,
-    arms: list[str],
-    permutations: int,
-    keep_all: bool,
-    seed: int,
-    workers: Workers,
-) -> pd.DataFrame:
+class MiningOptions(NamedTuple):
+    alterations: list[str]  # arm events, alleles and sets to take
+    level: Level
+    permutations: int
+    keep_all: bool
+    seed: int
+    workers: Workers
+
+
+def mine(session: Session, filters: Filters, options: MiningOptions) -> pd.DataFrame:
+    alterations, level, permutations, keep_all, seed, workers = options
     require(
         permutations == 0 or 19 <= permutations <= 100_000,
         "--permutations must be 0, or from 19 to 100,000.",
     )
+    notes = session.notes
 
-    def read(tx: Transaction) -> tuple[Selection, list[Related]]:
-        selection = filters.select(tx, session.notes, by)
-        named = [driver_named(tx, name) for name in arms]
-        return selection, read_recurrent(tx, selection, session.notes, named)
+    def read(tx: Transaction) -> tuple[Selection, AtLevels]:
+        selection = filters.select(tx, notes)
+        return selection, read_at_levels(tx, selection, alterations, level, notes)
 
-    selection, patients = session.read(read)
-    cohort = Cohort(patients, selection.unit_of(), parts=selection.parts)
-    table = list_patterns(cohort, permutations, keep_all, seed, workers, session.notes)
-    warn_if_sampled(cohort.matrices, session.notes)
-    return table
+    selection, found = session.read(read)
+
+    def by_cancer(patients: list[Related]) -> dict[str, Cohort]:
+        pools = selection.pools()
+        return {
+            cancer: Cohort(members, pools[cancer], parts=selection.parts)
+            for (cancer, _), members in selection.divide(patients, by_unit=False).items()
+        }
+
+    tested, counted = by_cancer(found.tested), by_cancer(found.counted or [])
+    cohorts = [Mined(cancer, cohort, counted.get(cancer)) for cancer, cohort in tested.items()]
+    table = list_patterns(cohorts, permutations, keep_all, seed, workers, notes)
+    for cohort in tested.values():
+        warn_if_sampled(cohort.matrices, notes)
+    return table if selection.cancers else table.drop(columns="cancer")

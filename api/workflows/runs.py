@@ -27,6 +27,7 @@ def show(session: Session, name: str, table: str) -> pd.DataFrame:
         run = runs.find_run(tx, name)
         frame = read_table(tx, run, table, session.notes)
         add_run_notes(tx, run, session.notes)
+        frame.attrs["run"] = run.run  # for its workbook
         return frame
 
     return session.read(read)

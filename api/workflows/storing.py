@@ -38,7 +38,7 @@ def store(tx: Transaction, study: Study, replace: bool) -> str:
     if is_same and not replace:
         require_whole(tx, study.id)
     if is_same and (not replace or is_whole(tx, study.id)):
-        changed = _update_clinical(tx, study, study.patients, replace, None if replace else {})
+        changed = update_clinical(tx, study, study.patients, replace, None if replace else {})
         if replace:
             studies.describe_study(tx, study)
         outcome = "clinical values updated" if changed else "unchanged"
@@ -82,7 +82,7 @@ def append(tx: Transaction, study: Study, symbols: Symbols) -> str:
     faults.refuse_if_any()
     study.note("patients already in the study", count=len(known))
     outcome = "unchanged"
-    if known and _update_clinical(tx, study, known, replace=False, erasable={}):
+    if known and update_clinical(tx, study, known, replace=False, erasable={}):
         outcome = "clinical values updated"
     if len(known) < len(study.patients):
         _add_patients(tx, study, whole, digests)
@@ -111,7 +111,7 @@ def add_clinical(
             f"The table makes one person of several stored patients ({split}). Load the study "
             "again with --replace and --clinical, so that their samples are joined."
         )
-    changed = _update_clinical(tx, study, study.patients, replace, columns if replace else {})
+    changed = update_clinical(tx, study, study.patients, replace, columns if replace else {})
     if changed and any(patient.source == "reads" for patient in study.patients):
         study.note(
             "studies whose CCFs were not derived again",
@@ -183,7 +183,7 @@ def _note_shared_people(tx: Transaction, study: Study) -> None:
         study.note(f"people also in {person.other}, counted once when pooled", person.patient)
 
 
-def _update_clinical(
+def update_clinical(
     tx: Transaction,
     study: Study,
     patients: list[Patient],

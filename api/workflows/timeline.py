@@ -1,25 +1,24 @@
 """timeline: the selected patients' recurrent alterations, from early to late."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
 
 from evotrail.analytics.genotypes import matrix_of
-from evotrail.analytics.timing.timeline import recurrent_alterations, timeline
-from evotrail.cypher.cohorts import read_panels
-from evotrail.cypher.labels import read_labels
+from evotrail.analytics.timing.timeline import p_of_differences, recurrent_alterations, timeline
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import DOUBLING_NAME, SEGMENT_KINDS, Alteration
-from evotrail.model.choices import Unit
-from evotrail.model.cohorts import Panels
+from evotrail.model.choices import Level
 from evotrail.model.errors import require
 from evotrail.model.names import natural_order
 from evotrail.model.notes import Notes
-from evotrail.model.selection import Related
+from evotrail.model.selection import ONE_POOL, Related
 from evotrail.model.timing import has_segments
-from evotrail.workflows.arms import read_recurrent
-from evotrail.workflows.filters import Filters, driver_named
+from evotrail.workflows.filters import Filters
+from evotrail.workflows.levels import read_at_levels
 from evotrail.workflows.session import Session
+from evotrail.workflows.strata import joined
 
 MOST_ALTERATIONS = 100
 COLUMNS = ["alteration", "carrying", "assayed", "informing", "position", "low", "high"]
@@ -30,6 +29,7 @@ class TimelineOptions(NamedTuple):
     top: int = 30
     resamples: int = 1_000
     seed: int = 0
+    level: Level = Level.GENE
 
 
 class TimelineInput:
@@ -42,21 +42,47 @@ class TimelineInput:
         )
         require(0 <= options.resamples <= 100_000, "--resamples must be from 0 to 100,000.")
         selection = filters.select(tx, notes)
-        self._options, self._notes = options, notes
-        self._named = [driver_named(tx, name) for name in options.alterations]
-        self.patients: list[Related] = read_recurrent(
-            tx, selection, notes, self._named, most=options.top // 2
+        self._filters, self._options, self._notes = filters, options, notes
+        found = read_at_levels(
+            tx, selection, options.alterations, options.level, notes, options.top // 2
         )
-        self._panels: Panels = read_panels(tx, selection.studies)
-        if not (filters.cancer_types or filters.where):
-            groups = read_labels(tx, selection.studies, Unit.CANCER_TYPE)
-            if len({group.label for group in groups if group.label}) > 1:
-                notes.warn("This timeline pools several cancer types; --cancer-type chooses one.")
+        self._named, self._panels = found.named, found.panels(tx, selection.studies)
+        self.strata = selection.divide(found.tested, bool(filters.by)) or {(ONE_POOL, ""): []}
 
-    def table(self) -> pd.DataFrame:
-        options, patients = self._options, self.patients
-        names = sorted({*self._named, *recurrent_alterations(patients, options.top)})
-        table = timeline(patients, names, options.resamples, options.seed)
+    @cached_property
+    def tables(self) -> dict[tuple[str, str], pd.DataFrame]:
+        """By cancer and unit."""
+        is_one = len(self.strata) == 1
+        notes = self._notes if is_one else Notes(quiet=True)
+        tables = {key: self._table(patients, notes) for key, patients in self.strata.items()}
+        empty = [" ".join(key).strip() for key, table in tables.items() if table.empty]
+        if empty and not is_one:
+            self._notes.inform(f"No two recurrent alterations are ordered in: {', '.join(empty)}.")
+        if self._filters.by:
+            self._add_differences(tables)
+        return tables
+
+    def _names_in(self, patients: list[Related]) -> list[str]:
+        return sorted({*self._named, *recurrent_alterations(patients, self._options.top)})
+
+    def _add_differences(self, tables: dict[tuple[str, str], pd.DataFrame]) -> None:
+        self._notes.inform(
+            "A position is relative to its own timeline. p_heterogeneity tests whether an "
+            "alteration's order against the others differs between the timelines."
+        )
+        for cancer in {cancer for cancer, _ in tables}:
+            keys = [key for key in tables if key[0] == cancer]
+            strata = [self.strata[key] for key in keys]
+            names = self._names_in([patient for stratum in strata for patient in stratum])
+            p_of = dict(zip(names, p_of_differences(strata, names), strict=True))
+            for key in keys:
+                tables[key] = tables[key].assign(
+                    p_heterogeneity=tables[key]["alteration"].map(p_of)
+                )
+
+    def _table(self, patients: list[Related], notes: Notes) -> pd.DataFrame:
+        names = self._names_in(patients)
+        table = timeline(patients, names, self._options.resamples, self._options.seed)
         placed = table["alteration"].tolist()
         matrix = matrix_of(patients, self._panels, placed)
         table["carrying"], table["assayed"] = matrix.carried.sum(axis=0), matrix.assayed.sum(axis=0)
@@ -65,9 +91,9 @@ class TimelineInput:
         carried = {name for patient in timed for name in patient.drivers}
         events = {name for name in carried if Alteration.parse(name).kind in SEGMENT_KINDS}
         if not placed:
-            self._notes.warn("No two recurrent alterations are ordered in these patients.")
+            notes.warn("No two recurrent alterations are ordered in these patients.")
         elif left_out := sorted({*names, *events}.difference(placed), key=natural_order):
-            self._notes.inform(f"Left out, as nothing shows their time: {', '.join(left_out)}.")
+            notes.inform(f"Left out, as nothing shows their time: {', '.join(left_out)}.")
         if timed and DOUBLING_NAME in placed:
             self._notes.inform(
                 "With segments, a position is relative to the tumour's passengers: one that is "
@@ -77,4 +103,7 @@ class TimelineInput:
 
 
 def find_timeline(session: Session, filters: Filters, options: TimelineOptions) -> pd.DataFrame:
-    return session.read(lambda tx: TimelineInput(tx, filters, options, session.notes)).table()
+    found = session.read(lambda tx: TimelineInput(tx, filters, options, session.notes))
+    table = joined(found.tables, filters)
+    table.attrs["levels"] = (list(options.alterations), str(options.level))  # for its workbook
+    return table

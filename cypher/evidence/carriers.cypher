@@ -3,7 +3,7 @@ UNWIND $alterations AS name
 MATCH (:Alteration:Evotrail {name: name})<-[h:HAS_ALTERATION]-(p)
 WITH p, collect(h) AS hits
 WHERE size(hits) = size($alterations) AND p:Patient AND ($hypermutated OR NOT p.hypermutated)
-WITH p, hits, p.study AS study WHERE $studies[study]
+WITH p, hits, p.study AS study WHERE $studies[study] AND ($members IS NULL OR $members[study][p.id])
 RETURN collect(study) AS studies, collect(p.relations) AS relations,
        collect(p.single_biopsy) AS single_biopsy,
        collect([h IN hits | coalesce(h.place, -1)]) AS places,

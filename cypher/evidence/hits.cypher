@@ -1,11 +1,11 @@
-// The clones and variants behind these drivers, in the patients who have all of them.
+// Every hit of these drivers.
 UNWIND $alterations AS name
-MATCH (a:Alteration:Evotrail {name: name})<-[h:HAS_ALTERATION]-(p:Patient)
-WHERE $studies[p.study]
-WITH p, collect({alteration: a, variants: h.variants}) AS drivers
-WHERE size(drivers) = size($alterations)
-RETURN p.study AS study, p.id AS patient,
-       [d IN drivers | d.variants] AS variants,
-       [a IN [d IN drivers | d.alteration] | COLLECT {
-         MATCH (p)-[:HAS_CLONE]->(c)-[:CARRIES]->(a) RETURN DISTINCT c.id ORDER BY c.id
-       }] AS clones
+MATCH (a:Alteration:Evotrail {name: name})
+USING INDEX SEEK a:Alteration(name)
+CALL (a) {
+  MATCH (a)<-[hit:CARRIES]-(c)<-[:HAS_CLONE]-(p:Patient) RETURN p, hit, c.id AS clone
+  UNION ALL
+  MATCH (a)<-[hit:HAS_UNPLACED {driver: true}]-(p:Patient) RETURN p, hit, null AS clone
+}
+WITH name, p, hit, clone WHERE $studies[p.study] AND ($hypermutated OR NOT p.hypermutated)
+RETURN collect([p.study, p.id, name, coalesce(hit.variant, ''), coalesce(hit.protein, ''), clone]) AS hits

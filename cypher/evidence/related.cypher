@@ -1,7 +1,8 @@
 // Every patient's drivers and relations, and with $measured what the test of direction needs.
 MATCH (s:Study:Evotrail) WHERE s.id IN $studies
 RETURN COLLECT {
-  MATCH (s)-[:HAS_PATIENT]->(p:Patient) WHERE $hypermutated OR NOT p.hypermutated
+  MATCH (s)-[:HAS_PATIENT]->(p:Patient)
+  WHERE ($members IS NULL OR $members[s.id][p.id]) AND ($hypermutated OR NOT p.hypermutated)
   RETURN [p.study, p.id, [(p)-[:HAS_ALTERATION]->(a) | a.name], [p.placed, p.relations],
           p.single_biopsy, [(p)-[:ASSAYED_WITH]->(panel) | panel.name],
           CASE WHEN NOT $measured THEN []

@@ -1,4 +1,5 @@
-// Nodes of dropped studies and runs that are still to be deleted.
-MATCH (n:EvotrailRetired)
-WITH n LIMIT $limit
-RETURN collect(elementId(n)) AS ids, collect(COUNT { (n)--() }) AS degrees
+// Nodes of dropped studies and runs, and of loads that died, that are still to be deleted.
+MATCH (g:EvotrailGraph)
+SET g.purging = true
+WITH COLLECT { MATCH (n:EvotrailRetired) RETURN n LIMIT $limit } AS nodes
+RETURN [n IN nodes | elementId(n)] AS ids, [n IN nodes | COUNT { (n)--() }] AS degrees

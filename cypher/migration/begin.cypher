@@ -1,7 +1,7 @@
-// Marks each patient with the format that it is in. Older programs refuse the graph from here on.
+// Marks the patients that must change with their format. Older programs refuse the graph from here on.
 MATCH (g:EvotrailGraph)
 CALL (g) {
-  MATCH (:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient) WHERE p._format IS NULL
+  MATCH (:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient) WHERE p._format IS NULL AND g.format < $patients_format
   SET p._format = g.format
 }
 SET g.format = $format, g.migrating = true

@@ -1,8 +1,7 @@
-// The orders that the most people of these studies show.
+// The orders that the most people of each cancer show. The maps give the selected ones' cancers.
 MATCH (o:Order:Evotrail)<-[:HAS_ORDER]-(p:Patient)
-WHERE $studies[p.study] AND NOT p.hypermutated
-  AND NOT (o.before IN $without OR o.after IN $without)
-  AND NOT (p.duplicate AND EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE $studies[q.study]) })
-RETURN o.before AS before, o.after AS after, count(p) AS patients
-ORDER BY patients DESC, before, after
+WHERE NOT (o.before IN $without OR o.after IN $without) AND ($hypermutated OR NOT p.hypermutated)
+WITH o, coalesce($of_patient[p.study][p.id], $of_study[p.study]) AS cancer WHERE cancer <> false
+RETURN cancer, o.before AS before, o.after AS after, count(*) AS patients
+ORDER BY patients DESC, cancer, before, after
 LIMIT $limit

@@ -1,6 +1,6 @@
 // What the methods read of each patient: tree weights, clones with drivers, and their ancestry.
 MATCH (s:Study:Evotrail)-[:HAS_PATIENT]->(p:Patient)
-WHERE s.id IN $studies AND ($patients IS NULL OR $patients[p.id])
+WHERE s.id IN $studies AND ($members IS NULL OR $members[s.id][p.id])
   AND NOT EXISTS { (p)-[:SAME_PERSON_AS]->(q WHERE q.study IN $among) }
   AND ($hypermutated OR NOT p.hypermutated)
 // A patient with too many drivers to order has clones, and none placed.

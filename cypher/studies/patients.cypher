@@ -1,5 +1,4 @@
-// Stores a batch of patients. Rows refer to alterations and clones by their place in a list.
-MATCH (s:Study:Evotrail {id: $study})
+// Stages a batch of patients. Rows refer to alterations and clones by their place in a list.
 CALL () {
   UNWIND range(0, size($alterations) - 1) AS place
   MATCH (a:Alteration:Evotrail {name: $alterations[place]})
@@ -7,13 +6,10 @@ CALL () {
   WITH a ORDER BY place
   RETURN collect(a) AS alterations
 }
-WITH s, alterations, [(s)-[:HAS_PANEL]->(panel) | panel] AS panels
-CALL (s, alterations, panels) {
+CALL (alterations) {
   UNWIND $patients AS row
-  CREATE (s)-[:HAS_PATIENT]->(p:Patient)
+  CREATE (p:EvotrailRetired)
   SET p = row.properties
-  FOREACH (panel IN [panel IN panels WHERE panel.name IN row.panels] |
-    CREATE (p)-[:ASSAYED_WITH]->(panel))
   FOREACH (sample IN row.samples |
     CREATE (p)-[:HAS_SAMPLE]->(n:Sample:EvotrailPart) SET n = sample[0]
     FOREACH (segment IN sample[1] |

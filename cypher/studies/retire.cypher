@@ -3,14 +3,6 @@ MATCH (s:Study:Evotrail {id: $study}), (g:EvotrailGraph)
 SET g.purging = true
 WITH s
 CALL (s) {
-  MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
-  REMOVE segment:Segment:EvotrailPart SET segment:EvotrailRetired
-}
-CALL (s) {
-  MATCH (s)-[:HAS_PATIENT]->()-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
-  REMOVE part:Sample:Clone:Tree:EvotrailPart SET part:EvotrailRetired
-}
-CALL (s) {
   MATCH (s)-[:HAS_PATIENT|HAS_PANEL|HAS_ASSAY]->(part)
   REMOVE part:Patient:Panel:Assay:EvotrailPart SET part:EvotrailRetired
 }

@@ -14,7 +14,7 @@ CALL () {
 }
 CALL () {
   MATCH (stray:EvotrailPart) WHERE NOT stray:Segment
-    AND NOT EXISTS { (stray)<-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE|HAS_ASSAY]-(:Patient|Study) }
+    AND NOT EXISTS { (stray)<-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE|HAS_ASSAY]-(:Patient|Study|EvotrailRetired) }
   REMOVE stray:Sample:Clone:Tree:Assay:EvotrailPart SET stray:EvotrailRetired
 }
 CALL () {

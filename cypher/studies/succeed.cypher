@@ -21,12 +21,4 @@ CALL (old, new) {
   CREATE (yielding)-[:SAME_PERSON_AS {evidence: link.evidence}]->(counting)
   DELETE link
 }
-CALL (old) {
-  MATCH (old)-[:HAS_SAMPLE]->()-[:HAS_SEGMENT]->(segment)
-  REMOVE segment:Segment:EvotrailPart SET segment:EvotrailRetired
-}
-CALL (old) {
-  MATCH (old)-[:HAS_SAMPLE|HAS_CLONE|HAS_TREE]->(part)
-  REMOVE part:Sample:Clone:Tree:EvotrailPart SET part:EvotrailRetired
-}
 REMOVE old:Patient SET old:EvotrailRetired

@@ -1,5 +1,6 @@
 """Runs any method: plans the run, reads, fits with no lock held, and stores it whole."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -7,10 +8,11 @@ import msgspec
 import pandas as pd
 
 from evotrail.cypher import runs
+from evotrail.cypher.labels import UNKNOWN, read_cancers
 from evotrail.cypher.people import shared_people
-from evotrail.cypher.selection import people_of
 from evotrail.cypher.studies import input_hashes
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.choices import Unit
 from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import require
 from evotrail.model.names import require_name
@@ -22,6 +24,7 @@ from evotrail.workflows.filters import Filters
 from evotrail.workflows.methods.in_parts import IN_PARTS
 from evotrail.workflows.methods.method import Method, NothingToAnalyse
 from evotrail.workflows.methods.parts import Part, parts_of
+from evotrail.workflows.methods.scope import selection_of
 from evotrail.workflows.runs import show
 from evotrail.workflows.session import Session
 
@@ -37,6 +40,7 @@ class RunRequest:
     replace: bool
     among: tuple[str, ...] = ()  # all the studies of a run in parts: a person counts in one
     scope: dict[str, Any] = field(default_factory=dict)  # cancer_types, where and part
+    pool_types: bool = False
 
 
 class _Job(NamedTuple):
@@ -51,6 +55,8 @@ def execute(session: Session, request: RunRequest, by: str | None = None) -> pd.
     require_name(request.name, "run name")
     if request.scope:
         request = session.read(lambda tx: _with_selected_studies(tx, request, session.notes))
+    if not (request.pool_types or request.scope.get("cancer_types") or by == Unit.CANCER_TYPE):
+        session.read(lambda tx: _check_cancers(tx, request, by, session.notes))
     is_new = _execute_in_parts(session, request, by) if by else _execute_whole(session, request)
     if not is_new:
         log.info("Run %r is already stored, with the same inputs and settings.", request.name)
@@ -60,13 +66,32 @@ def execute(session: Session, request: RunRequest, by: str | None = None) -> pd.
 def _with_selected_studies(tx: Transaction, request: RunRequest, notes: Notes) -> RunRequest:
     scope = request.scope
     filters = Filters(request.studies, scope.get("cancer_types", []), scope.get("where", []), True)
-    selection = filters.select(tx, notes)
+    selection = filters.choose(tx, notes)
     columns = [condition.column for condition in selection.conditions]
     columns += TYPE_COLUMNS if filters.cancer_types else []
     studies = list(selection.studies)
-    if (meeting := people_of(tx, selection).meeting) is not None:
-        studies = sorted({study for study, _ in meeting})
+    if selection.members is not None:
+        studies = sorted({study for study, _ in selection.members})
     return replace(request, studies=studies, scope=scope | {"selected_by": sorted(set(columns))})
+
+
+def _check_cancers(tx: Transaction, request: RunRequest, by: str | None, notes: Notes) -> None:
+    """Naming studies of different cancers asks to pool them. Naming a mixed study does not."""
+    if not (request.studies or by):
+        return
+    cancers = read_cancers(tx, selection_of(tx, request.studies, request.scope))
+    in_study = defaultdict(set)
+    for key, cancer in cancers.items():
+        in_study[key if isinstance(key, str) else key[0]].add(cancer)
+    for study, found in sorted(in_study.items()):
+        require(
+            len(found - {UNKNOWN}) < 2,
+            f"Study {study!r} holds unrelated cancers ({', '.join(sorted(found)[:8])}). Choose "
+            "one with --cancer-type, analyse each with --by cancer-type, or add --pool-types.",
+        )
+    if cancers and by != Unit.STUDY:
+        require(request.studies, "The studies hold unrelated cancers. Name some, or --pool-types.")
+        notes.warn(f"This run pools unrelated cancers: {', '.join(sorted({*cancers.values()}))}.")
 
 
 def _execute_whole(session: Session, request: RunRequest) -> bool:

@@ -2,9 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from evotrail.cypher import runs, tables
+from evotrail.cypher.labels import in_units
+from evotrail.cypher.selection import read_related
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.errors import InputError
+from evotrail.model.errors import InputError, require
 from evotrail.model.notes import Notes
 from evotrail.model.stored import StoredRun
 from evotrail.workflows.methods.method import (
@@ -14,6 +18,7 @@ from evotrail.workflows.methods.method import (
     TableReader,
     stored_tables,
 )
+from evotrail.workflows.methods.scope import selection_of
 
 if TYPE_CHECKING:
     from evotrail.workflows.reports.runs import RunSubject
@@ -27,7 +32,18 @@ class InParts(RunKind):
         self.name, self.title = method.name + IN_PARTS, method.title
 
     def tables(self) -> dict[str, TableReader]:
-        return stored_tables(tables.tables_of_parts())
+        return stored_tables(tables.tables_of_parts()) | {"differences": self._differences}
+
+    def _differences(self, tx: Transaction, run: StoredRun, notes: Notes) -> pd.DataFrame:
+        """Whether each edge's direction differs between the parts, by the patients' own data."""
+        from evotrail.analytics.evidence.comparison import between_units  # SciPy is slow to import
+
+        require(not run.stale, f"{runs.stale_message(run.run)} Run it again first.")
+        parameters = run.parameter_values()
+        selection = in_units(tx, selection_of(tx, run.studies, parameters), parameters["by"], False)
+        edges = self.tables()["edges"](tx, run, notes)
+        orders = list(zip(edges["from"], edges["to"], strict=True))
+        return between_units(read_related(tx, selection), selection, parameters["parts"], orders)
 
     def add_notes(self, tx: Transaction, run: StoredRun, notes: Notes) -> None:
         stored = runs.stored_runs(tx)

@@ -9,7 +9,7 @@ from evotrail.model.choices import Unit
 from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import require
 from evotrail.model.notes import Notes
-from evotrail.workflows.methods.scope import holds, members_of, selection_of
+from evotrail.workflows.methods.scope import selection_of
 
 FEWEST_IN_PART = 50  # where it is only some of a study's patients
 
@@ -27,13 +27,12 @@ def parts_of(
     if by == Unit.STUDY:
         return {study: Part([study], scope) for study in selection.studies}
     by = column_for(tx, selection, by)
-    is_member = holds(members_of(tx, selection.studies, scope))
-    groups = read_labels(tx, selection.studies, by)
+    groups = read_labels(tx, selection.studies, by, stated=True)
     _require_labels(groups, by)
     in_study = Counter(study for study, _ in {(group.study, group.label) for group in groups})
     sizes: dict[str | None, Counter[str]] = defaultdict(Counter)
     for group in groups:
-        if size := sum(map(is_member, group.people())):
+        if size := sum(map(selection.holds, group.people())):
             sizes[group.label][group.study] += size
     if unlabelled := sizes.pop(None, Counter()).total():
         notes.warn(f"Left out, having no {by.replace('-', ' ')}: {unlabelled:,}.")

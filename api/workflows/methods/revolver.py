@@ -44,13 +44,11 @@ class Revolver(Method[RevolverSettings, RevolverTask, "RevolverResult"]):
         self, tx: Transaction, run: Run, settings: RevolverSettings, among: list[str]
     ) -> RevolverTask:
         members = members_of(tx, run.inputs, run.parameters)
-        ids, is_member = None if members is None else [name for _, name in members], holds(members)
         closures = cohorts.read_closures(
-            tx, run.inputs, among, ids, takes_hypermutated(run.parameters)
+            tx, run.inputs, among, members, takes_hypermutated(run.parameters)
         )
-        closures = [closure for closure in closures if is_member((closure.study, closure.patient))]
         named = [driver_named(tx, name) for name in settings.arms or ()]
-        if background := background_arms(tx, run.inputs, Notes(), named, is_member):
+        if background := background_arms(tx, run.inputs, Notes(), named, holds(members)):
             closures = [closure.without(background) for closure in closures]
         return RevolverTask(closures, settings, run.seed)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from evotrail.cypher import cohorts
 from evotrail.cypher.labels import is_same_label, narrowed, read_labels
-from evotrail.cypher.selection import people_of, select
+from evotrail.cypher.selection import select
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cancer_types import is_chosen
 from evotrail.model.choices import Unit
@@ -46,13 +46,9 @@ def members_of(
     if not scope_in(parameters):
         return None
     selection = selection_of(tx, studies, parameters)
-    return people_of(tx, selection).meeting if selection.conditions else _listed(tx, selection)
-
-
-def _listed(tx: Transaction, selection: Selection) -> Collection[Key]:
-    if selection.members is not None:
+    if selection.members is not None or selection.studies.keys() == set(studies):
         return selection.members
-    return {key for group in read_labels(tx, selection.studies, "id") for key in group.people()}
+    return {key for group in read_labels(tx, selection.studies, "study") for key in group.people()}
 
 
 def of_its_types(
@@ -63,7 +59,7 @@ def of_its_types(
     wanted = [label] if by == Unit.CANCER_TYPE else parameters.get("cancer_types", [])
     if not wanted:
         return None
-    groups = read_labels(tx, select(tx, [study], [], []).studies, Unit.CANCER_TYPE)
+    groups = read_labels(tx, select(tx, [study], [], []).studies, Unit.CANCER_TYPE, stated=True)
     chosen = (g for g in groups if any(is_chosen(g.label, g.stated, kind) for kind in wanted))
     return {key for group in chosen for key in group.people()} or None
 

@@ -2,13 +2,12 @@
 
 import json
 import re
-from functools import partial
+from functools import cache, partial
 
 from evotrail.cypher.named import order_query
 from evotrail.cypher.reports import commonest_orders
 from evotrail.cypher.studies import list_studies, stored_studies
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.choices import Unit
 from evotrail.model.errors import plural
 from evotrail.model.notes import Notes
 from evotrail.model.patterns import Pattern
@@ -19,8 +18,7 @@ from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.reports.subject import Figures, Subject, loading_methods, written_by
 from evotrail.workflows.trajectory import (
-    pattern_named,
-    read_evidence,
+    PatternReader,
     warn_if_sampled,
     warn_of_unlisted_panels,
 )
@@ -29,42 +27,36 @@ MAP_CELLS = 6_000  # trajectories × studies, by default
 
 
 class AllStudies(Subject):
-    def __init__(
-        self, tx: Transaction, top: int | None, pattern: str | None, filters: Filters, notes: Notes
-    ) -> None:
-        selection = filters.select(tx, notes)
-        self.notes = notes
-        self.studies, self.listing = stored_studies(tx), list_studies(tx)
+    def __init__(self, tx: Transaction, top: int | None, filters: Filters, notes: Notes) -> None:
+        self.notes, self.filters = notes, filters
+        self.selection = selection = filters.select(tx, notes)
+        self.studies = {n: s for n, s in stored_studies(tx).items() if n in selection.studies}
+        self.listing = list_studies(tx).loc[lambda table: table["study"].isin(self.studies)]
         self.loading = loading_methods(tx, selection.studies)
-        if pattern:
-            patterns = [pattern_named(tx, pattern)]
-        else:
-            top = top or MAP_CELLS // (len(selection.studies) + 10)
-            background = background_arms(tx, selection.studies, notes)
-            orders = commonest_orders(tx, selection.studies, 2 * top, background)
-            pairs: dict[frozenset[str], Pattern] = {}
-            for order in zip(orders["before"], orders["after"], strict=True):
-                pairs.setdefault(frozenset(order), Pattern(order, "=><="))  # the commoner way round
-            patterns = list(pairs.values())[:top]
+        top = top or MAP_CELLS // (len(set(selection.unit_of().values())) + 10)
+        background = background_arms(tx, selection.studies, notes, (), selection.holds)
+        pairs: dict[tuple[str, frozenset[str]], Pattern] = {}
+        for cancer, *order, _ in commonest_orders(tx, selection, 2 * top, background).values:
+            pattern = Pattern(tuple(order), "=><=")
+            pairs.setdefault((cancer, frozenset(order)), pattern)  # the commoner way round
+        read = cache(PatternReader(tx, selection, notes).evidence)
         self.evidence = [
-            read_evidence(tx, pattern, selection, Unit.STUDY, identify=True) for pattern in patterns
+            (cancer, read(pattern)[cancer]) for (cancer, _), pattern in list(pairs.items())[:top]
         ]
-        if unsure := sorted({study for found in self.evidence for study in found.unsure}):
+        if unsure := sorted({study for _, found in self.evidence for study in found.unsure}):
             warn_of_unlisted_panels(f"in {', '.join(unsure)}", notes)
 
     def figures(self) -> Figures:
         tables = {
-            str(evidence.pattern): evidence.table(len(self.evidence)) for evidence in self.evidence
+            f"{cancer}: {evidence.pattern}".removeprefix(": "): evidence.table(len(self.evidence))
+            for cancer, evidence in self.evidence
         }
-        figures: Figures = {"map": partial(studies.trajectory_map, tables)}
-        if tables:
-            figures["forest"] = partial(studies.forest, *next(iter(tables.items())))
-        return figures
+        return {"map": partial(studies.trajectory_map, tables)}
 
     def page(self) -> Page:
         places: dict[Key, int] = {}
         trajectories = []
-        for evidence in self.evidence:
+        for _, evidence in self.evidence:
             pattern, table = evidence.pattern, evidence.table()
             warn_if_sampled(evidence.carriers.matrices, self.notes)
             patients = {

@@ -6,19 +6,16 @@ from functools import partial
 
 import pandas as pd
 
-from evotrail.analytics.genotypes import matrix_of
-from evotrail.cypher.cohorts import read_panels
 from evotrail.cypher.people import read_shared
-from evotrail.cypher.reports import commonest_orders, read_outlines
+from evotrail.cypher.reports import commonest_orders
 from evotrail.cypher.studies import find_study
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cohorts import Genotype
 from evotrail.model.errors import plural
-from evotrail.model.names import commonest
 from evotrail.model.notes import Notes
-from evotrail.report import patient, studies
+from evotrail.report import patient
 from evotrail.report.page import Page, Section
-from evotrail.workflows.arms import background_arms
+from evotrail.workflows.filters import Filters
+from evotrail.workflows.reports.oncoprint import ONCOPRINT_ROWS, Oncoprint
 from evotrail.workflows.reports.subject import (
     Figures,
     Subject,
@@ -27,9 +24,7 @@ from evotrail.workflows.reports.subject import (
     written_by,
 )
 
-ONCOPRINT_ROWS = 30
 ORDERS_LISTED = 50
-_STATE_OF_CLONAL = {None: 2, False: 3, True: 4}
 _SOURCES = {
     "ccf": "CCFs",
     "binary": "0/1 values by sample",
@@ -41,40 +36,44 @@ _SOURCES = {
 
 
 class OneStudy(Subject):
-    def __init__(self, tx: Transaction, study: str, patients: list[str], notes: Notes) -> None:
-        self.study, self.panels = find_study(tx, study), read_panels(tx, [study])
-        self.people = read_outlines(tx, study)
-        self.background = background_arms(tx, [study], notes)
-        self.orders = commonest_orders(tx, [study], ORDERS_LISTED, self.background)
-        self.shared = Counter(person.other for person in read_shared(tx, study))
+    def __init__(
+        self,
+        tx: Transaction,
+        filters: Filters,
+        patients: list[str],
+        tracks: list[str],
+        notes: Notes,
+    ) -> None:
+        (study,), self.filters = filters.studies, filters
+        selection = filters.select(tx, notes)
+        self.study, self.oncoprint = (
+            find_study(tx, study),
+            Oncoprint(tx, selection, filters, tracks, notes),
+        )
+        self.people, self.panels = self.oncoprint.people, self.oncoprint.panels
+        self.orders = commonest_orders(tx, selection, ORDERS_LISTED, self.oncoprint.background)
+        if not selection.cancers:
+            self.orders = self.orders.drop(columns="cancer")
+        shared = (p for p in read_shared(tx, study) if selection.holds((study, p.patient)))
+        self.shared = Counter(person.other for person in shared)
         self.loading = loading_methods(tx, [study])
         self.patients = [found for _, found in read_patients(tx, patients, [study])]
 
     def figures(self) -> Figures:
-        figures: Figures = {"oncoprint": lambda: studies.oncoprint(self._states())}
+        figures: Figures = {"oncoprint": self.oncoprint.figure}
         if self.patients:
             figures["patient"] = partial(patient.figure, self.patients[0])
         return figures
-
-    def _states(self) -> pd.DataFrame:
-        """Drivers by patients: 0 not altered, 1 not assayed, or one of _STATE_OF_CLONAL."""
-        counts = Counter(name for person in self.people for name, _ in person.drivers)
-        taken = {name: count for name, count in counts.items() if name not in self.background}
-        names = commonest(taken, ONCOPRINT_ROWS)
-        genotypes = [
-            Genotype(self.study.study, person.patient, [], person.panels) for person in self.people
-        ]
-        states = (~matrix_of(genotypes, self.panels, names).assayed).T.astype(int)
-        for column, person in enumerate(self.people):
-            for name, clonal in person.drivers:
-                if name in names:
-                    states[names.index(name), column] = _STATE_OF_CLONAL[clonal]
-        return pd.DataFrame(states, names, [person.patient for person in self.people])
 
     def _loaded(self) -> dict[str, int]:
         loaded = {
             "patients": self.study.patients,
             "samples": self.study.samples,
+            **(
+                {"patients selected": len(self.people)}
+                if len(self.people) < self.study.patients
+                else {}
+            ),
             "drivers, each once a patient": sum(len(person.drivers) for person in self.people),
         }
         loaded |= Counter(f"patients with {_SOURCES[person.source]}" for person in self.people)

@@ -1,0 +1,3 @@
+// Removes one set of genes.
+MATCH (s:GeneSet:Evotrail {name: $name})
+DETACH DELETE s

@@ -1,0 +1,2 @@
+// Stores one set of genes.
+CREATE (:GeneSet:Evotrail {name: $name, genes: $genes})
