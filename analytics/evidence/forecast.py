@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +22,7 @@ MOST_PATIENTS = 8_000
 PEELINGS = 8  # of each patient, in a cohort small enough to need them
 EFFECT_SD = 1.0  # priors, in log odds: one alteration's effect on another
 BASE_SD = 3.0  # an alteration's own rate
+LARGEST_SCORE = 300  # far beyond any fit; it keeps a wild step of the search from overflowing
 
 
 class Forecast(NamedTuple):
@@ -119,7 +121,7 @@ def fit(features: Floats, possible: Bools, events: Floats) -> Floats:
     shape = (features.shape[1], events.shape[1])
     precision = np.r_[np.full(shape[0] - 1, EFFECT_SD**-2), BASE_SD**-2][:, None]
     observed, totals = features.T @ events, events.sum(axis=1)
-    excluded = np.where(possible, 0, -np.inf)
+    sparse = csr_array(features)
     # Whitening each alteration's weights by their likely curvature lets the optimiser go straight.
     curvatures = []
     for times in events.T:
@@ -133,16 +135,15 @@ def fit(features: Floats, possible: Bools, events: Floats) -> Floats:
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         weights = weights_of(flat)
-        odds = features @ weights
-        odds += excluded
-        highest = odds.max(axis=1)
-        odds -= highest[:, None]
-        sums = np.exp(odds, out=odds).sum(axis=1)
-        expected = (features.T * (totals / sums)) @ odds
-        value = totals @ (highest + np.log(sums))
+        odds = sparse @ weights
+        np.exp(odds.clip(-LARGEST_SCORE, LARGEST_SCORE, odds), out=odds)
+        odds *= possible
+        sums = odds.sum(axis=1)
+        expected = sparse.T.multiply(totals / sums) @ odds
+        value = totals @ np.log(sums)
         value += (weights * (precision * weights / 2 - observed)).sum()
         gradient = expected - observed + precision * weights
         return float(value), (whitening @ gradient.T[:, :, None]).ravel()
 
     start = np.zeros(shape).ravel()
-    return weights_of(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-11}).x)
+    return weights_of(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-10}).x)

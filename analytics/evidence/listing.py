@@ -29,6 +29,8 @@ from evotrail.model.workers import Workers
 _COLUMNS = ["cancer", "pattern", "carrying", "supporting", "reverse", "supporting_single"]
 _COLUMNS += ["supporting_multi", "seen_in", "p", "p_adjusted", "fdr", "p_direction", "status"]
 _COLUMNS += ["sat_out", "p_heterogeneity"]
+WORTH_PRUNING = 100  # permutations
+PILOTS = 3
 
 
 class Mined(NamedTuple):
@@ -56,9 +58,7 @@ def list_patterns(
     log_ps = np.concatenate([np.zeros(0), *(log_ps for _, log_ps in found)])
     family = rates = np.full(len(log_ps), np.nan)
     if permutations and len(log_ps):
-        shuffles = run_rounds(
-            partial(_shuffled, miners), permutations, seed, workers, "permutations"
-        )
+        shuffles = _shuffles(miners, permutations, keep_all, seed, workers)
         family, rates = adjusted(log_ps, shuffles)
         notes.inform(
             f"{(family <= SIGNIFICANT).sum()} of {plural(len(log_ps), 'recurrent pattern')} are "
@@ -87,6 +87,25 @@ def list_patterns(
         rows += _rows(cohort, miner, listed, pairs)
     rows.sort(key=lambda row: row[:3])
     return pd.DataFrame([row[1:] for row in rows], columns=_COLUMNS)
+
+
+def _shuffles(
+    miners: list[Miner], permutations: int, keep_all: bool, seed: int, workers: Workers
+) -> list[Floats]:
+    """Unless `keep_all`, only the smallest p-values of a shuffle matter, and a few show how small."""
+    shuffle = partial(_shuffled, miners)
+    cutoff = np.inf
+    if not keep_all and permutations >= WORTH_PRUNING:
+        rng = np.random.default_rng(seed)
+        cutoff = float(np.median([shuffle(rng).min(initial=1) for _ in range(PILOTS)]))
+    while True:
+        for miner in miners if permutations >= WORTH_PRUNING and not keep_all else ():
+            miner.keep_only_below(cutoff)
+        shuffles = run_rounds(shuffle, permutations, seed, workers, "permutations")
+        reaching = sum(found.min(initial=1) <= cutoff for found in shuffles)
+        if (1 + reaching) / (1 + permutations) > SIGNIFICANT:  # so no p above it is significant
+            return shuffles
+        cutoff = np.inf
 
 
 def _shuffled(miners: list[Miner], rng: np.random.Generator) -> Floats:

@@ -1,22 +1,25 @@
 """Finds the complete patterns that recur, in a cohort and in its shuffles."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from evotrail.analytics.arrays import Bools, Floats, Ints, is_among
+from evotrail.analytics.evidence.bounds import least_log_chance
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.placement import Codes
 from evotrail.analytics.evidence.significance import Test, Tester
 from evotrail.model import limits
 from evotrail.model.patterns import Pattern
-from evotrail.model.relations import UNCERTAIN
+from evotrail.model.relations import APART, BEFORE, SAME, UNCERTAIN
 
 SUBSETS_PER_PATIENT = 5_000  # of one size; a patient with more sits out that size and the larger
 FEWEST_PATIENTS = 2
+ROUNDING = 1e-6  # of a log p
 
 
 class _Recurrent(NamedTuple):
@@ -31,6 +34,15 @@ class _Recurrent(NamedTuple):
         return _Recurrent(
             self.genes[kept], self.relations[kept], self.support[kept], self.supporters[kept]
         )
+
+
+class _Growth(NamedTuple):
+    """One search. Patterns within one clone are many but weak, and few patients show any other."""
+
+    entries: Ints  # that it starts from
+    least: Floats  # for each patient, the least log chance of any pattern that it looks for
+    cutoff: float
+    in_one_clone: bool | None  # which patterns it looks for; None is all
 
 
 class Miner:
@@ -73,6 +85,7 @@ class Miner:
         rng = np.random.default_rng(0)
         self._gene_keys = rng.integers(1 << 62, size=len(number))
         self._patient_keys = rng.integers(1 << 62, size=len(placed))
+        self._searches = [_Growth(np.arange(len(entries)), np.zeros(len(placed)), np.inf, None)]
         self._tester = Tester(self._matrices, self._patient, self._gene, largest)
 
     def observed(self) -> tuple[list[Pattern], Floats]:
@@ -87,6 +100,25 @@ class Miner:
     def sitting_out(self, rows: Ints, size: int) -> int:
         """How many of these patients have too many drivers for patterns of this size."""
         return int((self._largest[rows] < size).sum())
+
+    def keep_only_below(self, log_p: float) -> None:
+        """From now on, shuffles may leave out the patterns whose log p is above this."""
+        matrices, cutoff = self._matrices, log_p + ROUNDING
+        largest = dict(zip(matrices.of.tolist(), self._largest.tolist(), strict=True))
+        has_more = np.array([BEFORE in text or APART in text for text in matrices.texts], bool)
+        of_any = [
+            least_log_chance(text, largest[number]) if has_more[number] else 0.0
+            for number, text in enumerate(matrices.texts)
+        ]
+        shares = [self._tester.shares(SAME * size**2) for size in range(2, limits.PATTERN_SIZE + 1)]
+        of_one_clone = np.log(np.min(shares, axis=0, where=np.greater(shares, 0), initial=1))
+        entries = np.arange(len(self._patient))
+        with_more = entries[has_more[matrices.of[self._patient]]]
+        self._searches = [
+            _Growth(entries, of_one_clone[matrices.of], cutoff, in_one_clone=True),
+            _Growth(with_more, np.array(of_any)[matrices.of], cutoff, in_one_clone=False),
+        ]
+        self._tester.forget()
 
     def shuffled(self, rng: np.random.Generator) -> Floats:
         """The log p-values after each patient's drivers are shuffled over its matrix."""
@@ -105,7 +137,12 @@ class Miner:
 
     def _closed(self, place: Ints) -> Iterator[_Recurrent]:
         """Leaves out a pattern that a larger one with the same supporters holds."""
-        levels = list(self._levels(place))
+        by_size = zip_longest(*(self._levels(place, search) for search in self._searches))
+        levels = [
+            _Recurrent(*map(np.concatenate, zip(*filter(None, found), strict=True)))
+            for found in by_size
+        ]
+        levels = [level for level in levels if len(level.genes)]
         for level, larger in pairwise(levels):
             keys, larger_keys = self._gene_keys[level.genes], self._gene_keys[larger.genes]
             # The key of each larger pattern with its supporters, less each one of its genes.
@@ -115,10 +152,10 @@ class Miner:
         if levels:
             yield levels[-1]
 
-    def _levels(self, place: Ints) -> Iterator[_Recurrent]:
+    def _levels(self, place: Ints, search: _Growth) -> Iterator[_Recurrent]:
         relation = self._matrices.relation
-        members = np.arange(len(place))[:, None]  # (occurrence, member), as entries
-        identity = self._gene_keys[self._gene]
+        members = search.entries[:, None]  # (occurrence, member), as entries
+        identity = self._gene_keys[self._gene[search.entries]]
         for size in range(2, limits.PATTERN_SIZE + 1):
             row, added = self._extensions(members[:, -1], size)
             patient, members = self._patient[added], members[row]
@@ -127,27 +164,33 @@ class Miner:
             for column in found.T:
                 identity = (identity ^ (identity >> 31)) * 3935559000370003845 + column
 
-            _, pattern, support = np.unique(identity, return_inverse=True, return_counts=True)
+            pattern = pd.factorize(identity)[0]
+            support = np.bincount(pattern)
             example = np.empty(len(support), dtype=np.int64)
             example[pattern] = np.arange(len(pattern))
             certain = (found[example] != ord(UNCERTAIN)).all(axis=1)
             recurrent = (support >= FEWEST_PATIENTS) & certain
+            if search.in_one_clone:
+                recurrent &= (found[example] == ord(SAME)).all(axis=1)
+            # No larger pattern has a smaller p than if each of these showed its rarest.
+            recurrent &= np.bincount(pattern, search.least[patient]) <= search.cutoff
             if not recurrent.any():
                 return
             supporters = np.zeros(len(support), dtype=np.int64)
-            np.add.at(supporters, pattern, self._patient_keys[patient])
-            members, example = np.column_stack([members, added]), example[recurrent]
-            places = place[members[example]]
+            kept = recurrent[pattern]
+            np.add.at(supporters, pattern[kept], self._patient_keys[patient[kept]])
+            example = example[recurrent]
+            shown = np.column_stack([members[example], added[example]])
+            places = place[shown]
             matrices = relation(
                 patient[example, None, None], places[:, :, None], places[:, None, :]
             )
-            yield _Recurrent(
-                self._gene[members[example]],
-                matrices,
-                support[recurrent],
-                supporters[recurrent],
-            )
-            members, identity = members[recurrent[pattern]], identity[recurrent[pattern]]
+            genes = self._gene[shown]
+            level = _Recurrent(genes, matrices, support[recurrent], supporters[recurrent])
+            if search.in_one_clone is False:
+                level = level.rows((matrices != ord(SAME)).any(axis=(1, 2)))
+            yield level
+            members, identity = np.column_stack([members[kept], added[kept]]), identity[kept]
 
     def _extensions(self, last: Ints, size: int) -> tuple[Ints, Ints]:
         """Each occurrence, by its row, with each of its patient's entries after its last."""

@@ -1,9 +1,9 @@
 """The null of random placement: a patient's placed drivers are shuffled over its matrix."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from math import isqrt, perm
+from functools import cached_property, lru_cache
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from evotrail.analytics.arrays import Bools, Floats, Ints
 from evotrail.model.patterns import FREE
 from evotrail.model.relations import SAME
 
-WORK_LIMIT = 4_000_000  # one patient's partial matches × drivers; past it, they are sampled
+WORK_LIMIT = 4_000_000  # one patient's partial matches × kinds; past it, they are sampled
 
 Codes = NDArray[np.uint8]
 
@@ -26,20 +26,31 @@ class Matrices:
 
     def __init__(self, relations: Sequence[str]) -> None:
         distinct = {text: number for number, text in enumerate(dict.fromkeys(relations))}
+        self.texts = list(distinct)
         self.of = np.array([distinct[text] for text in relations], dtype=np.int64)
         self.sizes = np.array([isqrt(len(text)) for text in distinct], dtype=np.int64)
         self.cells = codes("".join(distinct))
         self.starts = (self.sizes**2).cumsum() - self.sizes**2
         self.estimated = False
-        by_size = defaultdict(list)
-        for text, number in distinct.items():
-            by_size[isqrt(len(text))].append((number, text))
-        self._stacks = []
-        for size, alike in by_size.items():
-            cells = codes("".join(text for _, text in alike))
-            stack = cells.reshape(len(alike), size, size).copy()
-            stack[:, range(size), range(size)] = 0  # a driver cannot be chosen twice
-            self._stacks.append((np.array([number for number, _ in alike]), stack))
+
+    @cached_property
+    def _stacks(self) -> list[tuple[Ints, Codes, Ints]]:
+        """Drivers with equal rows are of one kind. For each number of kinds: the matrices that have
+        it, the relations between their kinds, and how many drivers each kind has."""
+        by_kinds = defaultdict(list)
+        for number, text in enumerate(self.texts):
+            rows = rows_of(text)
+            counts = Counter(rows)
+            places = list(map(rows.index, counts))
+            cells = "".join([row[place] for row in counts for place in places])
+            by_kinds[len(counts)].append((number, cells, list(counts.values())))
+        stacks = []
+        for kinds, alike in by_kinds.items():
+            numbers, texts, sizes = zip(*alike, strict=True)
+            if kinds:
+                stack = codes("".join(texts)).reshape(-1, kinds, kinds)
+                stacks.append((np.array(numbers), stack, np.array(sizes)))
+        return stacks
 
     def relation(
         self, patients: NDArray[np.integer], a: NDArray[np.integer], b: NDArray[np.integer]
@@ -65,54 +76,54 @@ class Matrices:
         """The same for each matrix, or 0 where it is not wanted."""
         size = isqrt(len(shape))
         shares = np.zeros(len(self.sizes))
-        for numbers, stack in self._stacks:
-            drivers = stack.shape[1]
-            if drivers < size:
-                continue
-            chosen = wanted[numbers]
+        for numbers, stack, counts in self._stacks:
+            chosen = wanted[numbers] & (self.sizes[numbers] >= size)
             if chosen.any():
-                matches = self._matches(stack[chosen], shape, size)
-                shares[numbers[chosen]] = matches / perm(drivers, size)
+                drivers = self.sizes[numbers[chosen], None]
+                choices = np.prod(drivers - np.arange(size), axis=1, dtype=float)
+                matches = self._matches(stack[chosen], counts[chosen], shape, size)
+                shares[numbers[chosen]] = matches / choices
         return np.minimum(shares, 1)
 
-    def _matches(self, stack: Codes, pattern: str, size: int) -> Floats:
-        count, drivers, _ = stack.shape
-        matrix, first = np.divmod(np.arange(count * drivers), drivers)
-        chosen, weight = [first], 1.0
-        room = WORK_LIMIT // drivers
+    def _matches(self, stack: Codes, counts: Ints, pattern: str, size: int) -> Floats:
+        """A partial match is a choice of kinds, and stands for so many `ways` to choose drivers."""
+        count, kinds, _ = stack.shape
+        matrix, first = np.divmod(np.arange(count * kinds), kinds)
+        chosen, ways, is_sampled = [first], counts.ravel().astype(float), False
+        room = WORK_LIMIT // kinds
         for place in range(1, size):
             if place > 1 and len(matrix) > room:
                 if count > 1:  # a patient's chance must not depend on who else is here
-                    parts = np.array_split(stack, min(count, 2 * len(matrix) // room))
-                    return np.concatenate([self._matches(part, pattern, size) for part in parts])
-                self.estimated = True
-                weight = weight * len(matrix) / room
+                    parts = np.array_split(np.arange(count), min(count, 2 * len(matrix) // room))
+                    found = [self._matches(stack[n], counts[n], pattern, size) for n in parts]
+                    return np.concatenate(found)
+                self.estimated = is_sampled = True
                 kept = np.random.default_rng(0).choice(len(matrix), room, replace=False)
-                matrix = matrix[kept]
+                matrix, ways = matrix[kept], ways[kept] * len(matrix) / room
                 chosen = [member[kept] for member in chosen]
-            fits = np.ones((len(matrix), drivers), dtype=bool)
-            for earlier, driver in enumerate(chosen):
-                wanted = pattern[earlier * size + place]
-                row = stack[matrix, driver]
-                if wanted == FREE:
-                    fits &= row > 0
-                else:
-                    fits &= row == ord(wanted)
+            left = counts[matrix]
+            for earlier, kind in enumerate(chosen):
+                left[np.arange(len(matrix)), kind] -= 1  # a driver cannot be chosen twice
+                if (wanted := pattern[earlier * size + place]) != FREE:
+                    left *= stack[matrix, kind] == ord(wanted)
+            np.maximum(left, 0, out=left)
             if place < size - 1:
-                kept, driver = np.nonzero(fits)
-                matrix = matrix[kept]
-                chosen = [member[kept] for member in chosen] + [driver]
-        matches = np.bincount(matrix, fits.sum(axis=1), count)
-        if weight > 1:
-            # A sample can miss a rare match, and a chance of 0 would call it impossible.
-            matches = np.maximum(matches, 1)
-        return np.asarray(matches * weight)
+                kept, kind = np.nonzero(left)
+                matrix, ways = matrix[kept], ways[kept] * left[kept, kind]
+                chosen = [member[kept] for member in chosen] + [kind]
+        matches = np.bincount(matrix, ways * left.sum(axis=1), count)
+        # A sample can miss a rare match, and a chance of 0 would call it impossible.
+        return np.asarray(np.maximum(matches, 1) if is_sampled else matches)
+
+
+def rows_of(matrix: str) -> list[str]:
+    size = isqrt(len(matrix))
+    return [matrix[row * size : (row + 1) * size] for row in range(size)]
 
 
 @lru_cache(100_000)
 def shape_of(pattern: str) -> str:
     """The pattern with its members sorted by their relations, so that like shapes mostly agree."""
-    size = isqrt(len(pattern))
-    rows = [pattern[a * size :][:size] for a in range(size)]
-    order = sorted(range(size), key=lambda a: (rows[a].count(SAME), sorted(rows[a])))
+    rows = rows_of(pattern)
+    order = sorted(range(len(rows)), key=lambda a: (rows[a].count(SAME), sorted(rows[a])))
     return "".join(rows[a][b] for a in order for b in order)

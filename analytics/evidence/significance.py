@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evotrail.analytics.arrays import Floats, Ints, packed
 from evotrail.analytics.evidence.placement import Matrices, shape_of
 from evotrail.analytics.evidence.tails import Terms, log_upper_tails
+from evotrail.model.thresholds import SIGNIFICANT
 
 WORDS_AT_ONCE = 200_000  # patterns × words of patients' bits
 MOST_KEPT = 1_000_000  # p-values
@@ -27,9 +28,12 @@ class Tester:
         self._chances: dict[str, tuple[Floats, NDArray[np.integer]]] = {}
         self._log_ps: dict[Test, float] = {}
 
+    def forget(self) -> None:
+        self._log_ps.clear()
+
     def log_ps(self, tests: list[Test]) -> list[float]:
         if len(self._log_ps) > MOST_KEPT:
-            self._log_ps.clear()
+            self.forget()
         tests = [(genes, shape_of(relations), support) for genes, relations, support in tests]
         new = defaultdict(list)
         for test in tests:
@@ -47,6 +51,11 @@ class Tester:
             found = log_upper_tails(terms, np.array([support for _, _, support in ordered]))
             self._log_ps.update(zip(ordered, found.round(9).tolist(), strict=True))
         return [self._log_ps[test] for test in tests]
+
+    def shares(self, shape: str) -> Floats:
+        """Each matrix's chance of showing it."""
+        chances, of_matrix = self._distinct_chances(shape)
+        return chances[of_matrix]
 
     def _terms(self, by_shape: dict[str, list[Test]]) -> Iterator[Terms]:
         """Counts each pattern's carriers by their chance of showing it."""
@@ -98,5 +107,7 @@ def adjusted(log_ps: Floats, shuffles: list[Floats]) -> tuple[Floats, Floats]:
     below = np.searchsorted(np.sort(np.concatenate(shuffles)), ordered, "right")
     expected = (1 + below) / (1 + len(shuffles))
     rates = expected / np.searchsorted(ordered, ordered, "right")
-    rates = np.minimum.accumulate(rates[::-1])[::-1]
+    # The significant patterns' rates rest on none of the others, which a shuffle may leave out.
+    parts = np.split(rates, [(family <= SIGNIFICANT).sum()])
+    rates = np.concatenate([np.minimum.accumulate(part[::-1])[::-1] for part in parts])
     return family, np.minimum(rates, 1)[np.searchsorted(ordered, log_ps)]
