@@ -34,7 +34,8 @@ def _presence(patient: Patient, hit: Variant, place: int) -> bool | None:
         return None
     alt, ref = (hit.alt_reads[place], hit.ref_reads[place]) if hit.alt_reads else (0, 0)
     ccf = hit.ccf[place] if hit.ccf else None
-    if sample in hit.seen_in or alt >= FEWEST_READS or (not hit.seen_in and ccf):
+    is_called = sample in hit.seen_in if hit.seen_in else bool(ccf)
+    if alt >= FEWEST_READS or (is_called and (alt or not ref)):
         return True
     if alt + ref:
         reads = zip(hit.alt_reads, hit.ref_reads, strict=True)

@@ -27,9 +27,9 @@ from evotrail.model.choices import (
     CcfError,
     CohortDesign,
     Criterion,
-    Level,
     ParentRule,
     Poset,
+    Resolution,
     choose,
     unit_named,
 )
@@ -419,7 +419,7 @@ class Connection:
         from evotrail.workflows.mining import MiningOptions, mine
 
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
-        named, at = items_in(names_in(arms, alterations)), choose(Level, level, "--level")
+        named, at = items_in(names_in(arms, alterations)), choose(Resolution, level, "--level")
         workers = Workers(jobs, scheduler)
         options = MiningOptions(named, at, permutations, all, seed_of(seed), workers)
         return self._ask(mine, filters, options)
@@ -461,7 +461,7 @@ class Connection:
         from evotrail.workflows.timeline import TimelineOptions, find_timeline
 
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
-        named, at = tuple(items_in(alterations)), choose(Level, level, "--level")
+        named, at = tuple(items_in(alterations)), choose(Resolution, level, "--level")
         options = TimelineOptions(named, top, resamples, seed_of(seed), at)
         return self._ask(find_timeline, filters, options)
 
@@ -1046,7 +1046,7 @@ class Connection:
         from evotrail.workflows.reports.figures import FigureRequest, draw_figure
 
         filters = Filters.of(study, cancer_types, where, keep_hypermutated, by, pool_types)
-        named, at = tuple(items_in(alterations)), choose(Level, level, "--level")
+        named, at = tuple(items_in(alterations)), choose(Resolution, level, "--level")
         asked = FigureRequest(
             kind, run, patient, group, pattern, named, at, tuple(items_in(tracks))
         )

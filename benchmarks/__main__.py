@@ -11,7 +11,7 @@ import evotrail
 from benchmarks.harness import COLUMNS, Bench, report
 
 GROUPS = ["revolver", "loading", "ascetic", "evidence", "orders", "timing", "pan_cancer"]
-GROUPS += ["peers", "scale"]
+GROUPS += ["large", "peers", "scale"]
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def run(bench: Bench) -> None:
     study = "benchmark-single-biopsy"
     ascetic(f"--published {study}", study, published=True, target=15, peer=1114)
     small = ascetic(study, study, target=15)
-    ascetic("ascetic-tracerx", "ascetic-tracerx", genes="all", target=8, peer=114)
+    ascetic("ascetic-tracerx", "ascetic-tracerx", genes="all", target=1.5, peer=114)
     ascetic("ascetic-msk-colorectal", "ascetic-msk-colorectal", repeats=1)
 
     counts = pd.read_csv(bench.data / "benchmark-single-biopsy/read-counts.tsv", sep="\t")

@@ -88,7 +88,7 @@ class Graph:
             before = version
             try:
                 result = attempt()
-            except EvotrailError:
+            except Exception:  # half of a write can trip a read anywhere
                 if (version := self._settled_version()) == before:
                     raise
             else:

@@ -15,7 +15,7 @@ class Unit(StrEnum):
     CANCER_TYPE = "cancer-type"
 
 
-class Level(StrEnum):
+class Resolution(StrEnum):
     """What mining and the timeline take as one alteration."""
 
     GENE = "gene"

@@ -67,9 +67,13 @@ class LocalServer:
 
     def backup(self, file: Path) -> None:
         with self._paused() as scratch:
-            self._start()  # only a store that was shut down cleanly can be dumped
-            self._stop()
-            self._admin(self.folder, "database", "dump", "neo4j", f"--to-path={scratch}")
+            dump = ("database", "dump", "neo4j", f"--to-path={scratch}")
+            try:
+                self._admin(self.folder, *dump)
+            except ServerError:  # only a store that was shut down cleanly can be dumped
+                self._start()
+                self._stop()
+                self._admin(self.folder, *dump, "--overwrite-destination")
             shutil.copyfile(scratch / "neo4j.dump", file)
 
     def restore(self, file: Path) -> None:

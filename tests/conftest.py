@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import evotrail
+from tests import forked
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 COMMAND = str(Path(sys.executable).with_name("evotrail"))
@@ -71,14 +71,8 @@ def module_db(connection):
 
 
 def cli(*arguments, check=True, stdin="", **environment):
-    done = subprocess.run(
-        [COMMAND, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        input=stdin,
-        env=os.environ | environment,
-        timeout=300,
-    )
+    environment = os.environ | {name: str(value) for name, value in environment.items()}
+    done = forked.run(list(map(str, arguments)), stdin, environment)
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == check, done.stderr
     return done

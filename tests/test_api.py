@@ -13,6 +13,7 @@ import pytest
 
 import evotrail
 from evotrail import InputError
+from evotrail.gene_sets import GeneSets
 from evotrail.workflows import methods
 from evotrail.workflows.database import LocalDatabase
 from tests.conftest import cli
@@ -27,7 +28,7 @@ SOURCE = {
 }
 PUBLIC = [evotrail.connect] + [
     function
-    for owner in (evotrail.Connection, LocalDatabase)
+    for owner in (evotrail.Connection, LocalDatabase, GeneSets)
     for name, function in inspect.getmembers(owner, inspect.isfunction)
     if not name.startswith("_")
 ]

@@ -63,7 +63,7 @@ def test_glioma(db, shared):
     assert db.trajectory("IDH1 > NOTCH1")["share"].iloc[-1] > 0.5
     assert db.trajectory("TP53 > IDH1")["supporting"].iloc[-1] <= 10
     assert db.trajectory("TP53 > ATRX")["status"].iloc[-1] != "replicated"
-    edges = db.ascetic("lgg", "gbm", name="r")
+    edges = db.ascetic("lgg", "gbm", name="r", confidence=0)
     assert ("IDH1", "ATRX") in tuples(edges, "from", "to")
     assert "IDH1" not in set(edges["to"])
     assert db.signatures("r")["p"][0] < 0.05

@@ -19,7 +19,9 @@ ONLY_ON_THE_COMMAND_LINE = {"output", "yes"}
 def commands():
     for name, command in typer.main.get_command(app).commands.items():
         below = getattr(command, "commands", None)
-        yield from [(f"{name}.{n}", c) for n, c in below.items()] if below else [(name, command)]
+        yield from ((f"{name}.{n}", c) for n, c in (below or {}).items())
+        if not below or command.invoke_without_command:
+            yield name, command
 
 
 @pytest.mark.parametrize("name, command", list(commands()), ids=lambda x: str(x)[:12])

@@ -44,7 +44,7 @@ def graph(db, tmp_path):
     clinical = write(tmp_path, "c.tsv", "id AGE SEX OS_MONTHS OS_STATUS", *ages)
     others = ["B A", "A;B", "C A, C B", "A B / B A", "A", "C"]
     load_trees(db, tmp_path, "x", ["A B C"] * 8 + others, clinical=clinical)
-    load_trees(db, tmp_path, "y", ["A B"] * 7 + ["C B"] * 6, cancer_type="skin")
+    load_trees(db, tmp_path, "y", ["A B"] * 7 + ["C B"] * 6, cancer_type="LUAD")
     db.load(
         write(tmp_path, "m.tsv", "id A B", "z0 1 1", "z1 1 0", "z2 1 NA"), "z", cancer_type="lung"
     )
@@ -81,7 +81,7 @@ def test_filters(graph):
     def pooled(**filters):
         return graph.trajectory("A > B", **filters)[["assayed", "supporting"]].values[-1].tolist()
 
-    assert pooled(studies="y") == pooled(cancer_types="SKIN") == [13, 7]
+    assert pooled(studies="y") == pooled(cancer_types="LUAD") == [13, 7]
     assert pooled(where="Age >= 46 and sex = f") == [4, 1]
     assert pooled(where=["sex != F", "age < 43"]) == pooled(where="age = 41") == [1, 1]
     assert graph.trajectory("A > B", by="cancer-type")["assayed"].tolist() == [16, 13, 29]
@@ -159,7 +159,7 @@ def test_a_named_query_refuses_a_name_that_is_not_there(graph):
 
 
 def test_compare(graph):
-    studies = graph.compare("x", "type:skin").set_index(["from", "to"])
+    studies = graph.compare("x", "type:luad").set_index(["from", "to"])
     assert studies["verdict"].to_dict() == {
         ("A", "B"): "consistent",
         ("B", "C"): "inconsistent",

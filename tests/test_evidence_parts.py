@@ -141,7 +141,7 @@ def test_the_tail_is_exact_for_unlike_chances():
 
 
 def test_a_patients_chance_does_not_depend_on_the_others(monkeypatch):
-    monkeypatch.setattr(placement, "WORK_LIMIT", 60)
+    monkeypatch.setattr(placement, "WORK_LIMIT", 20)
     relations = [patient.relations.matrix for patient in random_cohort(0, 60)]
     pattern, everyone = parse_pattern("A > B, C > D").relations, Matrices(relations)
     alone = [Matrices([matrix]).chances(pattern, [0])[0] for matrix in relations]
@@ -199,6 +199,18 @@ def test_mining_equals_enumeration(seed):
             (pattern.names[a], pattern.names[b], pattern.relation(a, b))
             for a, b in permutations(range(len(again.names)), 2)
         }
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pruned_shuffles_keep_every_small_p(seed):
+    cohort = Cohort(random_cohort(seed, 150), {"s": "s"})
+    whole, pruned = mining.Miner(cohort), mining.Miner(cohort)
+    cutoff = np.quantile(whole.shuffled(np.random.default_rng(0)), 0.03)
+    pruned.keep_only_below(cutoff)
+    for draw in range(10):
+        expected, found = (m.shuffled(np.random.default_rng(draw)) for m in (whole, pruned))
+        assert sorted(found[found <= cutoff]) == sorted(expected[expected <= cutoff])
+        assert len(found) < len(expected)
 
 
 def test_hypermutated_patients_do_not_stall_mining():

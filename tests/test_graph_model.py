@@ -69,6 +69,7 @@ def stored(module_db, tmp_path_factory):
     write(timed, "more.seg", "ID chrom loc.start loc.end seg.mean subclonal", "U 1 1 900 0.1 1")
     db.load(timed, "timed", drivers=write(folder, "z.txt", "Z", "DNMT3A"))
     db.load(timed / "more.seg", "ratios")
+    db.sets.add("mine", "KRAS")
     found = db.query(
         """MATCH (n) UNWIND labels(n) AS name RETURN DISTINCT name, keys(n) AS properties
            UNION MATCH ()-[e]->() RETURN DISTINCT type(e) AS name, keys(e) AS properties"""
@@ -91,6 +92,7 @@ def test_the_graph_stores_what_is_declared(stored):
 def test_dropping_everything_leaves_nothing(stored, module_db):
     for study in module_db.studies()["study"]:
         module_db.drop(study=study)
+    module_db.sets.drop("mine")
     while len(runs := module_db.runs()):
         module_db.drop(run=runs["run"][0])
     assert module_db.query("MATCH (n:!EvotrailGraph) RETURN n").empty

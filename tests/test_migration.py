@@ -179,6 +179,30 @@ def test_a_new_property_never_captures_a_clinical_column(module_db, tmp_path, mo
             upgraded.query(back, {"format": later - 1}, write=True)
 
 
+def test_format_4_gains_each_patients_type(module_db, tmp_path):
+    db = empty(module_db)
+    clinical = write(tmp_path, "c.tsv", "id cancer_type", "P Lung^Adenocarcinoma", "Q ~")
+    path = table(tmp_path, *chain("P", "A", "B"), *chain("Q", "A", "B"))
+    db.load(path, "s", clinical=clinical, cancer_type="nsclc")
+    db.ascetic("s", name="r", genes="all", confidence=0)
+    db.export(study="s", out=tmp_path / "s.json")
+    present = snapshot(db)
+    as_in_format_4 = """MATCH (g:EvotrailGraph), (s:Study)-[:HAS_PATIENT]->(p)
+                        SET g.format = 4, p.cancer_type = p.clinical_cancer_type
+                        REMOVE s.cancer_types, p.clinical_cancer_type"""
+    with db._graph.transaction("WRITE") as tx:
+        tx.run(as_in_format_4)
+        tx.commit()
+    status = db.db.status(password=True).iloc[0]
+    with evotrail.connect(status["uri"], password=status["password"]) as upgraded:
+        assert snapshot(upgraded) == present
+
+    exported = (tmp_path / "s.json").read_text().replace("clinical_cancer_type", "cancer_type")
+    older = exported.replace(f'"evotrail_study":{schema.FORMAT}', '"evotrail_study":4')
+    (tmp_path / "older.json").write_text(older)
+    assert older != exported and "unchanged" in db.load(tmp_path / "older.json", "s")["detail"][0]
+
+
 def test_only_genes_stay_genes(released, fresh):
     meanings = """MATCH (a:Alteration) WHERE a.name IN ['WGD', 'chr8q', '3p loss', 'EGFR amp']
                   RETURN a.name, a.kind,

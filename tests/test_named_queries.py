@@ -27,7 +27,7 @@ EXPECTED = {
     "group-by-column": ({"run": "r", "column": "sex"}, [[1, "F", 2], [1, "M", 1]]),
     "hit-twice": ({"alteration": "B"}, [["x", "P3", 2]]),
     "order-by-study": (PAIR, [["copy", 0, 1], ["x", 3, 0], ["y", 1, 1]]),
-    "orders-across-cancer-types": ({}, [["A", "B", ["lung", "skin"], 4]]),
+    "orders-across-cancer-types": ({}, [["A", "B", ["LUNG", "skin"], 4]]),
     "patient-alternatives": (PATIENT, [[1, 1.0, ["1 > 2", "2 > 3"]]]),
     "patient-drivers": ({"study": "y", "patient": "Q1"}, [["A", True, ["A"]], ["B", False, ["B"]]]),
     "patient-tree": (

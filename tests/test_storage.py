@@ -3,7 +3,7 @@
 import pytest
 
 from evotrail import InputError, ServerError
-from evotrail.cypher import studies
+from evotrail.cypher import storing, studies
 from tests.helpers import chain, snapshot, table, tuples
 
 
@@ -56,8 +56,8 @@ def test_other_data_on_the_server_are_never_touched(db, files):
 def test_a_failed_replacement_keeps_the_old_study(db, files, monkeypatch):
     db.load(files[0], "s")
     before = snapshot(db)
-    unsendable = {"patients": object()}  # fails the load's last query
-    monkeypatch.setattr(studies, "relation_rows", lambda _: unsendable)
+    unsendable = {"patients": object()}  # fails the last query of a batch
+    monkeypatch.setattr(storing, "relation_rows", lambda _: unsendable)
     with pytest.raises((TypeError, ValueError)):
         db.load(files[1], "s", replace=True)
     assert snapshot(db) == before

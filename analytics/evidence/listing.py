@@ -92,7 +92,7 @@ def list_patterns(
 def _shuffles(
     miners: list[Miner], permutations: int, keep_all: bool, seed: int, workers: Workers
 ) -> list[Floats]:
-    """Unless `keep_all`, only the smallest p-values of a shuffle matter, and a few show how small."""
+    """Unless `keep_all`, only the smallest p-values matter, and a few pilots show how small."""
     shuffle = partial(_shuffled, miners)
     cutoff = np.inf
     if not keep_all and permutations >= WORTH_PRUNING:

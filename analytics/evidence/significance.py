@@ -55,7 +55,7 @@ class Tester:
     def shares(self, shape: str) -> Floats:
         """Each matrix's chance of showing it."""
         chances, of_matrix = self._distinct_chances(shape)
-        return chances[of_matrix]
+        return np.asarray(chances[of_matrix])
 
     def _terms(self, by_shape: dict[str, list[Test]]) -> Iterator[Terms]:
         """Counts each pattern's carriers by their chance of showing it."""

@@ -146,7 +146,7 @@ def _unseen(tx: Transaction, run: StoredRun, selection: Selection, notes: Notes)
     seen = patients_also_in(tx, list(selection.studies), used)
     patients = read_related(tx, selection)
     unseen = [p for p in patients if not (used.holds(p.key) or p.key in seen)]
-    require(unseen, "The run used all of those patients, so they are no independent test of it.")
+    require(unseen, "The run used all of those patients, so the two are not independent.")
     if left_out := len(patients) - len(unseen):
         notes.inform(f"Left out: {plural(left_out, 'patient')} whom the run used.")
     return unseen

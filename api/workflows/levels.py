@@ -11,7 +11,7 @@ from evotrail.cypher.lookup import known_drivers
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.effects import short_protein
 from evotrail.model.alterations import Alteration
-from evotrail.model.choices import Level
+from evotrail.model.choices import Resolution
 from evotrail.model.cohorts import Panels
 from evotrail.model.errors import InputError, require
 from evotrail.model.levels import SET_SUFFIX, Allele, Levels, change_named, pathways, set_key
@@ -61,7 +61,7 @@ class LevelNames:
 
     def _allele_named(self, gene: str, change: str) -> str:
         if ":" not in change:
-            change = short_protein("p." + change.removeprefix("p."))
+            change = short_protein(change.title())  # as three-letter codes are written
         allele = Allele(driver_named(self._tx, gene), change_named(change))
         self.alleles[str(allele)] = allele
         return str(allele)
@@ -123,19 +123,19 @@ def read_at_levels(
     tx: Transaction,
     selection: Selection,
     written: Iterable[str],
-    level: Level,
+    level: Resolution,
     notes: Notes,
     most_arms: int = MOST_ARMS,
 ) -> AtLevels:
     """Every gene is taken at `level`, but for those that the `written` names stand on."""
     names = LevelNames(tx)
     named = list(map(names, written))
-    if level is Level.PATHWAY:
+    if level is Resolution.PATHWAY:
         yours = {gene for genes in names.sets.values() for gene in genes}
         for name, genes in pathways().items():
             names.sets.setdefault(name + SET_SUFFIX, [gene for gene in genes if gene not in yours])
     levels = names.levels(notes)
-    if level is Level.ALLELE:
+    if level is Resolution.ALLELE:
         taken = set().union(*map(levels.drivers_of, named))
         found = recurrent_alleles(tx, selection, set(known_drivers(tx)) - taken)
         require(found or levels.alleles, "No gene has recurrent protein changes in these patients.")

@@ -7,7 +7,7 @@ import pandas as pd
 from evotrail.analytics.evidence.cohort import Cohort
 from evotrail.analytics.evidence.listing import Mined, list_patterns
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.choices import Level
+from evotrail.model.choices import Resolution
 from evotrail.model.errors import require
 from evotrail.model.selection import Related, Selection
 from evotrail.model.workers import Workers
@@ -19,7 +19,7 @@ from evotrail.workflows.trajectory import warn_if_sampled
 
 class MiningOptions(NamedTuple):
     alterations: list[str]  # arm events, alleles and sets to take
-    level: Level
+    level: Resolution
     permutations: int
     keep_all: bool
     seed: int

@@ -15,7 +15,7 @@ from evotrail.cypher.runs import find_run
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.writing import new_file
-from evotrail.model.choices import Level, Unit
+from evotrail.model.choices import Resolution, Unit
 from evotrail.model.columns import describe
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import GERMLINE_LABEL
@@ -137,8 +137,10 @@ def _prevalences(
     levels: tuple[list[str], str] | None,
 ) -> Iterator[dict[str, Any]]:
     names = sorted({name for _, found in asked for name in found})
-    written, level = levels or (names, Level.GENE)
-    found = read_at_levels(tx, selection, written, Level(level), Notes(quiet=True), most_arms=1_000)
+    written, level = levels or (names, Resolution.GENE)
+    found = read_at_levels(
+        tx, selection, written, Resolution(level), Notes(quiet=True), most_arms=1_000
+    )
     panels = found.panels(tx, selection.studies)
     for (cancer, study), patients in selection.divide(found.tested, by_unit=True).items():
         matrix = matrix_of(patients, panels, names)

@@ -9,7 +9,7 @@ from evotrail.analytics.genotypes import matrix_of
 from evotrail.analytics.timing.timeline import p_of_differences, recurrent_alterations, timeline
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.alterations import DOUBLING_NAME, SEGMENT_KINDS, Alteration
-from evotrail.model.choices import Level
+from evotrail.model.choices import Resolution
 from evotrail.model.errors import require
 from evotrail.model.names import natural_order
 from evotrail.model.notes import Notes
@@ -29,7 +29,7 @@ class TimelineOptions(NamedTuple):
     top: int = 30
     resamples: int = 1_000
     seed: int = 0
-    level: Level = Level.GENE
+    level: Resolution = Resolution.GENE
 
 
 class TimelineInput:

@@ -87,7 +87,7 @@ class PatternReader:
         return StoredCarriers.among(views.counted, pattern.names), tested
 
     def hits(self, pattern: Pattern) -> Iterator[DriverHit]:
-        """Under the pattern's names. A set's hit that has no id is called by its own alteration."""
+        """Under the pattern's names. A set's variants also say which of its genes they hit."""
         name_of = {d: name for name in pattern.names for d in self.levels.drivers_of(name)}
         for hit in read_hits(self._tx, name_of, self.selection):
             name = name_of[hit.alteration]

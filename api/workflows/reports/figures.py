@@ -8,7 +8,7 @@ from evotrail.cypher.lookup import find_patient
 from evotrail.cypher.runs import find_run
 from evotrail.cypher.transaction import Transaction
 from evotrail.loaders.writing import new_file
-from evotrail.model.choices import Level
+from evotrail.model.choices import Resolution
 from evotrail.model.errors import plural, require
 from evotrail.model.notes import Notes
 from evotrail.workflows.filters import Filters
@@ -34,7 +34,7 @@ class FigureRequest(NamedTuple):
     group: int | None = None
     pattern: str | None = None
     alterations: tuple[str, ...] = ()
-    level: Level = Level.GENE
+    level: Resolution = Resolution.GENE
     tracks: tuple[str, ...] = ()
 
 
@@ -71,7 +71,7 @@ def _check(asked: FigureRequest, filters: Filters) -> None:
     )
     require(kind == "oncoprint" or not asked.tracks, "--track goes with the figure `oncoprint`.")
     require(
-        kind == "timeline" or not (asked.alterations or asked.level is not Level.GENE),
+        kind == "timeline" or not (asked.alterations or asked.level is not Resolution.GENE),
         "--alteration and --level go with the figure `timeline`.",
     )
     require(
