@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint wheel docs benchmark constraints
+.PHONY: install demo test lint wheel docs tutorial benchmark constraints
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -36,3 +36,7 @@ constraints: $(BIN)/uv
 docs: install
 	$(BIN)/python -c "from evotrail.cypher.named import cookbook; print(cookbook(), end='')" \
 		> docs/cookbook.md
+	$(BIN)/mkdocs build
+
+tutorial: install
+	REWRITE_TUTORIAL=1 $(BIN)/pytest tests/test_docs.py -k real_cohorts

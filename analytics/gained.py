@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, fisher_exact, random_table
 
-from evotrail.analytics.evidence.pooling import heterogeneity
+from evotrail.analytics.arrays import Ints
 from evotrail.analytics.evidence.tails import log_upper_tails, p_of, terms_of
 from evotrail.model.study import Patient, Variant
 from evotrail.model.timing import FROM_SEGMENTS
 
 FEWEST_READS = 3  # show a variant that was not called
 MISSED = 0.05  # a sample is too shallow if it would show no variant read more often than this
+TABLES_DRAWN = 9_999
 COLUMNS = ["alteration", "patients", "shared", "gained", "lost", "p", "fdr", "p_beyond_burden"]
 
 
@@ -103,8 +104,20 @@ def gained(pairs: list[Pair]) -> pd.DataFrame:
 
 def p_of_differences(table: pd.DataFrame) -> "pd.Series[float]":
     """For several strata's rows: whether each alteration's share of gains differs among them."""
+    by_name = table.groupby("alteration")
     p_of_name = {
-        name: heterogeneity(rows["gained"].to_numpy(float), rows["lost"].to_numpy(float))[1]
-        for name, rows in table.groupby("alteration")
+        name: _p_of_table(rows[["gained", "lost"]].to_numpy(int)) for name, rows in by_name
     }
     return table["alteration"].map(p_of_name)
+
+
+def _p_of_table(counts: Ints) -> float:
+    """Fisher's test, as the counts are small. Beyond two strata it draws tables."""
+    counts = counts[counts.any(axis=1)]
+    if len(counts) < 2:
+        return np.nan
+    if len(counts) == 2 or not counts.any(axis=0).all():
+        return float(fisher_exact(counts[:2]).pvalue)
+    tables = random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0)
+    drawn = tables.logpmf(tables.rvs(TABLES_DRAWN))
+    return float((1 + (drawn <= tables.logpmf(counts) + 1e-9).sum()) / (1 + TABLES_DRAWN))

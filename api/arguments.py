@@ -53,3 +53,10 @@ def columns_in(given: Mapping[str, Names] | Names) -> list[str]:
     if isinstance(given, Mapping):
         return [f"{role}={name}" for role in given for name in names_in(given[role])]
     return names_in(given)
+
+
+def types_in(given: Names | None) -> list[str]:
+    """Codes may be joined by commas. A name with a comma in it has a space too."""
+    return names_in(
+        *([text] if " " in text.strip() else items_in(text) for text in names_in(given))
+    )

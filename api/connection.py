@@ -21,6 +21,7 @@ from evotrail.arguments import (
     paths_in,
     seed_of,
     texts_in,
+    types_in,
 )
 from evotrail.gene_sets import GeneSets
 from evotrail.model.choices import (
@@ -591,7 +592,8 @@ class Connection:
         from evotrail.workflows.forecasting import forecast
 
         filters = Filters.of(studies, cancer_types, where, keep_hypermutated, by, pool_types)
-        return self._call(forecast, names_in(*alterations), patient, filters)
+        ask = self._call if patient else self._ask  # a patient brings its own selection
+        return ask(forecast, filters, names_in(*alterations), patient)
 
     # Methods and their runs
 
@@ -635,7 +637,7 @@ class Connection:
         from evotrail.workflows.methods.execute import RunRequest, execute
 
         chosen = method_named(method.lower())
-        scope = {"cancer_types": cancer_types, "where": where}
+        scope = {"cancer_types": types_in(cancer_types), "where": where}
         request = RunRequest(
             method=chosen,
             settings=settings_from(chosen.settings, settings or {}),
@@ -965,6 +967,7 @@ class Connection:
         keep_hypermutated: bool = False,
         pool_types: bool = False,
         patients: Names = (),
+        ids: bool = False,
         tracks: Names = (),
         top: int | None = None,
         out: File | None = None,
@@ -982,6 +985,7 @@ class Connection:
             keep_hypermutated: Also take the hypermutated tumours.
             pool_types: Pool unrelated cancers, which are otherwise kept apart.
             patients: Draw these patients.
+            ids: Name the patients in its lists and figures. Otherwise it holds no other id.
             tracks: Clinical columns to draw above a study's oncoprint.
             top: With `all`: how many trajectories to show.
             out: The file to write. By default, NAME.html.
@@ -996,7 +1000,9 @@ class Connection:
         filters = Filters.of(
             names_in(study), cancer_types, where, keep_hypermutated, by, pool_types
         )
-        asked = ReportRequest(run, all, tuple(names_in(patients)), top, tuple(items_in(tracks)))
+        asked = ReportRequest(
+            run, all, tuple(names_in(patients)), top, tuple(items_in(tracks)), bool(ids)
+        )
         return self._call(write_report, asked, filters, path_of(out or None), replace)
 
     def figure(
@@ -1110,6 +1116,20 @@ class Connection:
         from evotrail.workflows.querying import shell
 
         self._call(shell, write, show)
+
+    def explore(
+        self, *, port: int = 0, open: bool = True, show: Callable[[str], None] = print
+    ) -> None:
+        """Serves the explorer, a read-only web app, until you interrupt it.
+
+        Args:
+            port: On this machine's loopback address. By default, any free one.
+            open: Also open it in your web browser.
+            show: What prints its address, which holds a secret token.
+        """
+        from evotrail.explorer.serving import explore
+
+        self._call(explore, port, open, show)
 
     def browse(self, *, open: bool = True) -> DataFrame:
         """Returns the address of Neo4j Browser on the local server, and how to sign in.

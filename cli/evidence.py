@@ -22,10 +22,12 @@ from evotrail.cli.common import (
     call,
     first_rows,
 )
+from evotrail.cli.trajectory import print_trajectory
 
 if TYPE_CHECKING:
     import pandas as pd
 
+BAR = 30  # letters
 MoreAlterations = Annotated[
     list[str] | None, Option("--alteration", help="Take this one too. Repeatable.")
 ]
@@ -58,7 +60,12 @@ def trajectory(
     output: OutputOption = Output.table,
 ) -> None:
     """Ask whether one trajectory replicates, and in whom."""
-    call("trajectory", for_reading=_narrow, **locals())
+    options = dict(locals())
+    if output == Output.table and not (patients or survival):
+        del options["output"]
+        print_trajectory(**options)
+    else:
+        call("trajectory", **options)
 
 
 @app.command()
@@ -99,7 +106,7 @@ def timeline(
     output: OutputOption = Output.table,
 ) -> None:
     """Place the recurrent alterations from early to late."""
-    call("timeline", **locals())
+    call("timeline", for_reading=with_bars, **locals())
 
 
 @app.command()
@@ -176,30 +183,15 @@ def _likeliest(table: "pd.DataFrame") -> "pd.DataFrame":
     return table.groupby(strata, sort=False).head(5)
 
 
-def _narrow(table: "pd.DataFrame") -> "pd.DataFrame":
-    """Puts the statuses and what only the pooled row has into words, and leaves out zeros."""
-    if "p_without_one" not in table:
+def with_bars(table: "pd.DataFrame") -> "pd.DataFrame":
+    """Draws each position and its interval in letters."""
+    if table.empty:
         return table
-    pooled = table.iloc[-1].dropna()
-    # The pooled row's comes first.
-    for status, meaning in table[["status", "meaning"]].iloc[::-1].drop_duplicates().values:
-        typer.echo(f"{status}: {meaning}", err=True)
-    if "heterogeneity" in pooled:
-        typer.echo(
-            f"I² = {pooled['heterogeneity']:.0%} (p = {pooled['p_heterogeneity']:.2g}). "
-            f"Weakest without {pooled['without']}: p_direction = {pooled['p_without_one']:.2g}.",
-            err=True,
-        )
-    for kind in ("single", "multi"):
-        supporting, reverse = table.pop(f"supporting_{kind}"), table.pop(f"reverse_{kind}")
-        table[kind] = supporting.astype(str) + ":" + reverse.astype(str)
-    shares = table[["share_first", "share_reverse", "share_neither"]].astype(float).dropna()
-    percentages = {
-        row: ":".join(f"{100 * x:.0f}" for x in found) for row, found in shares.iterrows()
-    }
-    place = list(table.columns).index("share_first")
-    table.insert(place, "first:reverse:neither %", table.index.map(percentages))
-    empty = [name for name in ("ordered", "counted_elsewhere") if not table[name].any()]
-    table["status"] = table.pop("status")
-    in_words = ["meaning", "heterogeneity", "p_heterogeneity", "p_without_one", "without"]
-    return table.drop(columns=[*empty, *shares.columns, *in_words])
+    start, end = table["low"].min(), table["high"].max()
+    columns = table[["low", "position", "high"]].sub(start).mul((BAR - 1) / (end - start)).round()
+    bars = [
+        " " * low + "-" * (middle - low) + "o" + "-" * (high - middle)
+        for low, middle, high in columns.astype(int).values
+    ]
+    rounded = table.round({"position": 2, "low": 2, "high": 2})
+    return rounded.assign(**{"early".ljust(BAR - 4) + "late": bars})

@@ -7,18 +7,18 @@ import typer
 from typer import Argument, Option
 
 from evotrail.cli.common import Output, OutputOption, Replace, Seed, app, call
+from evotrail.cli.evidence import with_bars
 
 _TO_TRY = """
-These studies are simulated: no patient or gene in them is real. Next, try:
+These studies are simulated: no patient or gene in them is real. You could now try:
 
-  evotrail studies
-  evotrail trajectories --permutations 200
   evotrail trajectory "SIM07 > SIM12"
   evotrail next SIM07
-  evotrail show demo-simulated patient-edges
-  evotrail query "MATCH (p:Patient)-[:HAS_ORDER]->(o) RETURN o.before, o.after, count(p) AS patients ORDER BY patients DESC LIMIT 10"
-  evotrail query "MATCH (a)-[e:PRECEDES {run: 'demo-simulated'}]->(b) WHERE e.transferred > 0 RETURN a.name, b.name, e.observed, e.transferred"
-  evotrail db stop"""  # noqa: E501
+  evotrail query --name commonest-orders
+
+`evotrail db stop` stops the database when you are done. To see all this in your browser:
+
+  evotrail explore"""
 
 
 @app.command()
@@ -61,4 +61,6 @@ def simulate(
 def demo(out: Annotated[str, Option(help="Its report.")] = "demo-simulated.html") -> None:
     """Simulate, load and analyse three studies."""
     call("demo", out=out)
+    typer.echo("\nThe same drivers from early to late, each with its 95% interval:")
+    call("timeline", cancer_types="simulated", for_reading=with_bars)
     typer.echo(_TO_TRY, err=True)

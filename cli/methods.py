@@ -34,7 +34,12 @@ if TYPE_CHECKING:
 _COMMONEST = first_rows(20, "`show`")
 RunName = Annotated[str, Option(help="The name to store the run under.")]
 InParts = Annotated[str | None, Option(help="Apart for each study, cancer-type or COLUMN.")]
+AlsoStudies = Annotated[list[str] | None, Option(help="The same as naming it. Repeatable.")]
 Run = Annotated[str, Argument(help="The run's name.")]
+
+
+def _studies(options: dict[str, Any]) -> list[str]:
+    return [*(options.pop("studies") or ()), *(options.pop("study") or ())]
 
 
 @app.command()
@@ -42,6 +47,7 @@ def revolver(
     studies: Annotated[list[str] | None, Argument(help="The studies to fit together.")] = None,
     *,
     name: RunName,
+    study: AlsoStudies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
     by: InParts = None,
@@ -70,7 +76,7 @@ def revolver(
 ) -> None:
     """Find repeated trajectories with REVOLVER."""
     options = dict(locals())
-    call("revolver", options.pop("studies"), for_reading=_COMMONEST, **options)
+    call("revolver", _studies(options), for_reading=_COMMONEST, **options)
 
 
 @app.command()
@@ -78,6 +84,7 @@ def ascetic(
     studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
     *,
     name: RunName,
+    study: AlsoStudies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
     from_run: Annotated[str | None, Option(help="Take a REVOLVER run's selected trees.")] = None,
@@ -104,7 +111,7 @@ def ascetic(
 ) -> None:
     """Rank drivers and find their network with ASCETIC."""
     options = dict(locals())
-    call("ascetic", options.pop("studies"), for_reading=_COMMONEST, **options)
+    call("ascetic", _studies(options), for_reading=_COMMONEST, **options)
 
 
 @app.command("run")
@@ -113,6 +120,7 @@ def run_method(
     studies: Annotated[list[str] | None, Argument(help="The studies to analyse together.")] = None,
     *,
     name: RunName,
+    study: AlsoStudies = None,
     cancer_types: CancerTypes = None,
     where: Where = None,
     settings: Annotated[
@@ -128,7 +136,7 @@ def run_method(
 ) -> None:
     """Run any method by its name."""
     options: dict[str, Any] = dict(locals(), settings=assignments("--setting", settings))
-    call("run", options.pop("method"), options.pop("studies"), for_reading=_COMMONEST, **options)
+    call("run", options.pop("method"), _studies(options), for_reading=_COMMONEST, **options)
 
 
 @app.command()
@@ -190,7 +198,7 @@ def _print_places(table: "pd.DataFrame") -> None:
         likely = zip(row["next"], row["next_probability"], strict=True)
         lines = {
             "drivers": row["drivers"],
-            "group's rule": [row["rule"]] if row["rule"] else [],
+            "group's rules": [row["rule"]] if row["rule"] else [],
             "nearest": [f"{name} ({similarity:.0%} alike)" for name, similarity in nearest],
             "likely next": [f"{name} ({chance:.0%})" for name, chance in likely],
         }

@@ -1,4 +1,4 @@
-"""query, shell and browse."""
+"""query, shell, explore and browse."""
 
 from functools import partial
 from typing import Annotated, Any
@@ -36,6 +36,15 @@ def shell(write: Write = False, output: OutputOption = Output.table) -> None:
     if output not in list(Output):
         raise BadParameter("the shell prints its tables, and writes no workbook.")
     call("shell", write=write, show=partial(print_table, output=Output(output)))
+
+
+@app.command()
+def explore(
+    port: Annotated[int, Option(help="The port to listen on. 0 is any free one.")] = 0,
+    open: Annotated[bool, Option(help="Open your web browser.")] = True,
+) -> None:
+    """Explore the graph in your web browser."""
+    call("explore", port=port, open=open, show=partial(print, flush=True))
 
 
 @app.command()

@@ -28,7 +28,7 @@ Tracks = Annotated[
 ]
 _KINDS = (
     "clusters, group, divergence, rules, patient, network, signatures, survival, oncoprint, map,"
-    " forest, timeline"
+    " orders, forest, timeline"
 )
 
 
@@ -47,6 +47,9 @@ def report(
     patients: Annotated[
         list[str] | None, Option("--patient", help="Draw this patient. Repeatable.")
     ] = None,
+    ids: Annotated[
+        bool, Option("--ids", help="Name the patients in its lists and figures.")
+    ] = False,
     tracks: Tracks = None,
     top: Annotated[int | None, Option(help="With --all: how many trajectories.")] = None,
     out: Annotated[Path | None, Option(help="The file to write. By default, NAME.html.")] = None,

@@ -1,18 +1,16 @@
 """Prints frames as aligned text, TSV, CSV or JSON."""
 
-import csv
 import json
-import math
 import re
 import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
+from evotrail.model.text_tables import as_delimited, as_json, plain_rows
+
 if TYPE_CHECKING:
     import pandas as pd
 
-# What a spreadsheet would run as a formula. Chromosome arms such as -8p are harmless.
-_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\dXY]+[pq]?[\d.]*$)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 WIDTH = 100  # of a terminal
 _LONGEST_RULE = 40  # dashes under a heading
@@ -26,34 +24,12 @@ class Output(StrEnum):
 
 
 def print_table(frame: "pd.DataFrame", output: Output) -> None:
-    header = list(map(str, frame.columns))
-    rows = _finite(frame.astype(object).where(frame.notna(), None).to_numpy().tolist())
-    if output is Output.json:
-        records = (json.dumps(dict(zip(header, row, strict=True))) for row in rows)
-        print("[" + ",\n ".join(records) + "]")
-    elif output is Output.table:
-        _print_aligned(header, rows)
+    if output is Output.table:
+        _print_aligned(list(map(str, frame.columns)), plain_rows(frame))
+    elif output is Output.json:
+        sys.stdout.write(as_json(frame))
     else:
-        separator = "," if output is Output.csv else "\t"
-        writer = csv.writer(sys.stdout, delimiter=separator, lineterminator="\n")
-        writer.writerows(map(_for_spreadsheet, row) for row in [header, *rows])
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    return value
-
-
-def _for_spreadsheet(value: Any) -> Any:
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list | dict) else value
+        sys.stdout.write(as_delimited(frame, "," if output is Output.csv else "\t"))
 
 
 def for_reading(value: Any) -> str:

@@ -1,17 +1,25 @@
 """Each patient's cancer type or clinical value, and the selections and units that these give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from evotrail.cypher import cohorts
 from evotrail.cypher.studies import stored_studies
 from evotrail.cypher.transaction import Transaction
-from evotrail.model.cancer_types import cancers_of, code_of, is_chosen, is_in_oncotree
+from evotrail.model.cancer_types import (
+    cancers_of,
+    code_of,
+    is_chosen,
+    is_in_oncotree,
+    is_within,
+    type_of,
+)
 from evotrail.model.choices import Unit
 from evotrail.model.cohorts import TYPE_COLUMNS
 from evotrail.model.errors import require
 from evotrail.model.names import suggestion
+from evotrail.model.notes import Notes
 from evotrail.model.selection import ONE_POOL, Key, Selection, part_named
 
 UNKNOWN = "unknown"
@@ -54,14 +62,22 @@ def _key_for(by: str) -> Callable[[str], str]:
     return code_of if by == Unit.CANCER_TYPE else str.casefold
 
 
+def types_of_samples(tx: Transaction, studies: Collection[str]) -> list[Labelled]:
+    """Of the patients whose samples differ in type, as when a relapse is of a higher grade."""
+    rows = tx.rows("evidence/sample_types", studies=list(studies), columns=TYPE_COLUMNS[::-1])
+    typed = ((row, type_of(row["stated"], None)) for row in rows)
+    return [Labelled(row["study"], kind, row["patients"], []) for row, kind in typed if kind]
+
+
 def of_types(tx: Transaction, selection: Selection, wanted: list[str], each: bool) -> Selection:
     """The patients of these cancer types, and of those within them. With `each`, none may lack."""
     of_study = selection.studies
     groups = read_labels(tx, of_study, Unit.CANCER_TYPE, not all(map(is_in_oncotree, wanted)))
     known = sorted({*filter(None, of_study.values()), *(g.label for g in groups if g.label)})
-    chosen = []
+    by_sample, chosen = types_of_samples(tx, of_study), []
     for kind in wanted:
         found = [g for g in groups if is_chosen(g.label, g.stated, kind)]
+        found += [g for g in by_sample if is_within(str(g.label), kind)]
         hint = suggestion(kind, known) or f" There are: {', '.join(known[:80]) or 'none'}."
         require(found or not each, f"No study has the cancer type {kind!r}.{hint}")
         chosen += found
@@ -95,22 +111,41 @@ def read_cancers(tx: Transaction, selection: Selection) -> dict[Key | str, str]:
     if len(set(cancer_of.values())) < 2:
         return {}
     with_members = {study for study, _ in selection.members or ()}
-    type_of: dict[Key | str, str | None] = {}
+    type_by_key: dict[Key | str, str | None] = {}
     mixed: dict[str, str | None] = {}
     for study, kinds in types.items():
         if len(kinds) > 1:
             mixed[study] = None
         elif selection.members is None or study in with_members:
-            type_of[study] = next(iter(kinds), None)
+            type_by_key[study] = next(iter(kinds), None)
     for group in read_labels(tx, mixed, Unit.CANCER_TYPE) if mixed else ():
-        type_of.update(dict.fromkeys(filter(selection.holds, group.people()), group.label))
-    cancer_of = cancers_of(type_of.values())
+        type_by_key.update(dict.fromkeys(filter(selection.holds, group.people()), group.label))
+    cancer_of = cancers_of(type_by_key.values())
     if len(set(cancer_of.values())) < 2:
         return {}
-    return {key: cancer_of.get(kind or "", UNKNOWN) for key, kind in type_of.items()}
+    return {key: cancer_of.get(kind or "", UNKNOWN) for key, kind in type_by_key.items()}
 
 
-def in_units(tx: Transaction, selection: Selection, by: str, apart: bool) -> Selection:
+def _with_labels(selection: Selection, groups: list[Labelled], by: str, notes: Notes) -> Selection:
+    """Those who lack a value are no group: they would pass for a replication, or a difference."""
+    unlabelled = (key for group in groups if not group.label for key in group.people())
+    lacking = Counter(study for study, _ in filter(selection.holds, unlabelled))
+    if not lacking:
+        return selection
+    what, counts = (
+        by.replace("-", " "),
+        (f"{n:,} of {study}" for study, n in sorted(lacking.items())),
+    )
+    labelled = (key for group in groups if group.label for key in group.people())
+    members = frozenset(filter(selection.holds, labelled))
+    require(members, f"None of these patients has one {what}.")
+    notes.warn(f"Left out, having no {what} or several: {', '.join(counts)}.")
+    return selection._replace(members=members)
+
+
+def in_units(
+    tx: Transaction, selection: Selection, by: str, apart: bool, notes: Notes
+) -> Selection:
     """With its units of replication: the studies, the cancer types, or a column's values.
 
     With `apart`, unrelated cancers have units of their own, which are never pooled.
@@ -125,10 +160,12 @@ def in_units(tx: Transaction, selection: Selection, by: str, apart: bool) -> Sel
             study = key if isinstance(key, str) else key[0]
             people[study, cancer, study] += [] if isinstance(key, str) else [key]
     else:
-        for group in read_labels(tx, selection.studies, by):
+        groups = read_labels(tx, selection.studies, by)
+        selection = _with_labels(selection, groups, by, notes)
+        for group in groups:
             for key in filter(selection.holds, group.people()):
                 cancer = cancers.get(key) or cancers.get(group.study, ONE_POOL)
-                people[group.study, cancer, group.label or UNKNOWN].append(key)
+                people[group.study, cancer, str(group.label)].append(key)
         labels = {(study, label) for study, _, label in people}
         require(len(labels) <= MOST_UNITS, f"--by {by} would give over {MOST_UNITS:,} units.")
     in_study = Counter(study for study, *_ in people)

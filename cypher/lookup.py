@@ -16,6 +16,10 @@ def known_drivers(tx: Transaction) -> list[str]:
     return list(tx.row("evidence/drivers")["names"])
 
 
+def carrier_counts(tx: Transaction) -> dict[str, int]:
+    return dict(tx.row("evidence/carrier_counts")["counts"])
+
+
 def vocabulary(tx: Transaction) -> list[str]:
     """The graph's labels, types and properties, and its studies, runs and drivers."""
     return [*tx.row("graph/vocabulary")["words"], *known_drivers(tx)]

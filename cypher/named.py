@@ -33,11 +33,6 @@ def named_query(name: str) -> Named:
     return known[name]
 
 
-def order_query() -> Named:
-    """The query that counts one order's patients in each study."""
-    return named_query("order-by-study")
-
-
 def _read(name: str) -> Named:
     text = query_text(f"library/{name}")
     defaults = {

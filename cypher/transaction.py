@@ -49,7 +49,10 @@ class Transaction:
         return next(iter(self.rows(query, **parameters)), {})
 
     def frame(self, query: str, /, **parameters: Any) -> pd.DataFrame:
-        result = self.raw(query_text(query), parameters)
+        return self.frame_of_text(query_text(query), **parameters)
+
+    def frame_of_text(self, cypher: str, /, **parameters: Any) -> pd.DataFrame:
+        result = self.raw(cypher, parameters)
         return frame_of(list(map(tuple, result)), list(result.keys()))
 
 

@@ -16,6 +16,7 @@ EXOME_GENES = 1_000  # more than any targeted panel holds
 EXOME = "exome"
 UNNAMED = "an unnamed assay"
 _EVERY_GENE = "an exome: every gene, but not TERT's promoter"
+OFF_PANEL = ", called off the panel"  # ends the name of a panel of one stray call
 GENOME = "genome"
 _GENOME_WIDE = dict.fromkeys(("exome", "wes", "wxs", "whole_exome_seq"), EXOME)
 _GENOME_WIDE |= dict.fromkeys(("genome", "wgs", "whole_genome_seq"), GENOME)
@@ -121,7 +122,7 @@ def cover_stray_calls(study: Study) -> None:
     for patient in study.patients:
         for name in sorted(patient.drivers()):
             if not any(name in covered.get(panel, ()) for panel in patient.panels):
-                panel = f"{name}, called off the panel"
+                panel = name + OFF_PANEL
                 study.panels[panel] = [name]
                 patient.panels.append(panel)
                 study.note("drivers called off their patient's panel, so unknown in others", name)

@@ -28,4 +28,4 @@ class Notes:
     def _add(self, text: str, level: int) -> None:
         if text not in self.texts:
             self.texts.append(text)
-            log.log(logging.DEBUG if self._quiet else level, "%s", text)
+            log.log(logging.DEBUG if self._quiet else level, "%s", text, extra={"is_note": True})

@@ -17,6 +17,7 @@ from evotrail.report.canvas import Canvas, message, short
 from evotrail.report.graphs import Arrow, Node, draw_graph
 
 MOST_EDGES = 50
+IN_LINE = 3  # genes with no edge
 MOST_STEPS = 30
 LABELLED_EDGES = 24
 MOST_STRATA = 6
@@ -44,14 +45,22 @@ def risk_colour(group: int, groups: int) -> str:
 def network(ranking: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     """A row for each rank. An edge's width, and its label, is its confidence."""
     shown = edges.head(MOST_EDGES)
-    if shown.empty:
-        return message("The network has no edge.")
-    linked = ranking[ranking["alteration"].isin([*shown["from"], *shown["to"]])]
-    ranks = sorted(set(linked["rank"]))
+    ranked = ranking.dropna(subset="rank").sort_values("patients", ascending=False, kind="stable")
+    if ranked.empty:
+        return message("No patient orders two of the genes.")
+    has_edge = ranked["alteration"].isin([*shown["from"], *shown["to"]])
+    linked, alone = ranked[has_edge], ranked[~has_edge]
+    ranks = sorted(set(ranked["rank"]))
     nodes: dict[Hashable, Node] = {
         name: Node(f"{short(name)}\n{patients:,}", layer=ranks.index(rank))
         for name, rank, patients in linked[["alteration", "rank", "patients"]].values
     }
+    for rank, rows in alone.groupby("rank"):
+        names = [f"{short(name)} ({n:,})" for name, n in rows[["alteration", "patients"]].values]
+        lines = [
+            ", ".join(names[first : first + IN_LINE]) for first in range(0, len(names), IN_LINE)
+        ]
+        nodes["alone", rank] = Node("\n".join(lines), theme.UNKNOWN, theme.MUTED, ranks.index(rank))
     labelled = len(shown) <= LABELLED_EDGES
     arrows = [
         _arrow(start, end, confidence, labelled)
@@ -61,6 +70,9 @@ def network(ranking: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     middles = draw_graph(canvas, 0, 0, nodes, arrows)[1]
     for rank, y in zip(ranks, middles, strict=False):
         canvas.text(-10, y, f"rank {rank}", "right", color=theme.MUTED)
+    if len(alone):
+        said = "White boxes: ranked genes with no edge drawn, and their carriers."
+        canvas.text(0, canvas.bottom + 14, said, color=theme.MUTED)
     if shown["confidence"].notna().any():
         canvas.legend(
             0, canvas.bottom + 16, {"confidence of 0.5 or more": theme.STRONG, "less": theme.LIGHT}
@@ -168,7 +180,7 @@ def _survival_panel(
             estimate["survival"],
             where="post",
             color=colour,
-            label=f"group {group}",
+            label=f"group {group}" + {1: ": lowest risk", groups: ": highest risk"}.get(group, ""),
         )
         axes.fill_between(
             estimate["months"],

@@ -1,23 +1,26 @@
-"""One self-contained HTML file."""
+"""A page, of a report or of the explorer. It is whole in itself, and asks for nothing more."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from evotrail.model.notes import Notes
+from evotrail.model.statuses import MEANINGS, Status
+from evotrail.model.text_tables import as_delimited
 from evotrail.report import methods
 from evotrail.report.studies import SHADES, shade_of
+from evotrail.report.tables import MOST_ROWS, PageTable
 from evotrail.report.theme import as_svg
 
-MOST_ROWS = 300
 _SIGNATURE = '<meta name="generator" content="evotrail">'
 
 
@@ -26,32 +29,26 @@ class Section:
     title: str
     text: str = ""
     figures: list[Figure] = field(default_factory=list)
-    table: pd.DataFrame | None = None
-    folded: bool = False  # the table
-
-
-@dataclass
-class MapRow:
-    """A row of the map, and what a click on it opens."""
-
-    pattern: str
-    names: tuple[str, ...]
-    evidence: pd.DataFrame
-    listed: pd.DataFrame  # the same, with statuses that allow for the number of rows
-    forest: Figure
-    cypher: str
-    patients: dict[str, list[int]]  # by relation, as places in Page.patients
+    tables: list[PageTable] = field(default_factory=list)
+    code: str = ""
+    explains_statuses: bool = False
 
 
 @dataclass
 class Page:
     title: str
     subtitle: str
+    findings: list[str]
     sections: list[Section]
-    provenance: dict[str, str]
-    methods: str
-    trajectories: list[MapRow] = field(default_factory=list)
-    patients: list[tuple[str, str]] = field(default_factory=list)  # study, id
+    provenance: dict[str, str] = field(default_factory=dict)
+    methods: str = ""
+    details: "dict[str, Page]" = field(default_factory=dict)  # that its links open, by anchor
+
+    def tables(self) -> Iterator[PageTable]:
+        return (table for section in self.sections for table in section.tables)
+
+    def figures(self) -> Iterator[Figure]:
+        return (figure for section in self.sections for figure in section.figures)
 
 
 def is_report(path: Path) -> bool:
@@ -63,7 +60,12 @@ def is_report(path: Path) -> bool:
     return not start or _SIGNATURE.encode() in start
 
 
-def render(page: Page, notes: Notes) -> str:
+def _saved_as_csv(table: PageTable) -> str:
+    return "data:text/csv;base64," + b64encode(as_delimited(table.saved).encode()).decode()
+
+
+@cache
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -71,37 +73,30 @@ def render(page: Page, notes: Notes) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"svg": lambda figure: Markup(as_svg(figure)), "cell": _cell}
     style, script = (
         files(__package__).joinpath("templates", name).read_text("utf-8")
-        for name in ("page.css", "map.js")
+        for name in ("page.css", "page.js")
     )
-    data = {
-        "patients": page.patients,
-        "trajectories": [
-            {"names": row.names, "patients": row.patients} for row in page.trajectories
-        ],
+    script_hash = b64encode(sha256(script.encode()).digest()).decode()
+    environment.filters |= {"svg": lambda figure: Markup(as_svg(figure)), "csv": _saved_as_csv}
+    environment.globals |= {
+        "style": Markup(style),
+        "script": Markup(script),
+        "policy": f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src "
+        f"'sha256-{script_hash}'",
+        "signature": Markup(_SIGNATURE),
+        "shades": SHADES,
+        "statuses": [(status, shade_of(status), MEANINGS[status]) for status in reversed(Status)],
+        "most_rows": MOST_ROWS,
+        "references_in": methods.references_in,
     }
-    return environment.get_template("page.html").render(
-        page=page,
-        notes=notes,
-        data=data,
-        style=Markup(style),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        signature=Markup(_SIGNATURE),
-        references=methods.references_in(page.methods),
-        shades=SHADES,
-        shade_of=shade_of,
-        most_rows=MOST_ROWS,
+    return environment
+
+
+def render(page: Page, notes: Notes, template: str = "page.html", **more: Any) -> str:
+    """`more` may give `download`, which makes the address of a table or a figure in a format."""
+    return (
+        templates()
+        .get_template(template)
+        .render({"page": page, "notes": notes, "download": None} | more)
     )
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    if pd.isna(value):
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.3g}" if isinstance(value, float) and abs(value) < 1000 else str(value)

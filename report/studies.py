@@ -1,16 +1,19 @@
 """The figures of trajectories across studies."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evotrail.model.answers import label_columns, pools_of
 from evotrail.model.statuses import Status
 from evotrail.report import theme
 from evotrail.report.canvas import Canvas, message, short
+from evotrail.report.graphs import Arrow, Node, draw_graph
 
+NETWORK_ORDERS = 20  # of one cancer
 # A colour says what the status says, and nothing else.
 SHADES = {
     "replicated": theme.STRONG,
@@ -39,17 +42,15 @@ def shade_of(status: str) -> int:
 
 
 @theme.themed()
-def forest(pattern: str, evidence: pd.DataFrame) -> Figure:
+def forest(evidence: pd.DataFrame) -> Figure:
     """From the table of `trajectory`, less the studies and cancers with no carrier."""
     canvas, width = Canvas(), 200
-    canvas.text(width / 2, -26, pattern, "center", size=theme.SIZE + 1, weight="bold")
+    canvas.text(
+        width / 2, -26, evidence.attrs["pattern"], "center", size=theme.SIZE + 1, weight="bold"
+    )
     canvas.text(width + 10, -10, "called for : against, of carriers", color=theme.MUTED)
-    pools = [evidence]
-    if "cancer" in evidence:
-        pools = [rows for _, rows in evidence.groupby("cancer", sort=False)][::-1]
-        pools = [rows for rows in pools if rows["carrying"].any()] or pools[:1]
-    bottom = 0.0
-    for rows in pools:
+    bottom, unit = 0.0, label_columns(evidence)[-1]
+    for rows in pools_of(evidence.rename(columns={unit: "study"})):
         bottom = _draw_pool(canvas, bottom, width, rows.to_dict("records"))
     canvas.lines(
         [[(width * at, -4), (width * at, bottom)] for at in (0, 0.5, 1)], theme.RULE, zorder=0
@@ -117,4 +118,41 @@ def trajectory_map(evidence: Mapping[str, pd.DataFrame]) -> Figure:
         canvas.text(width + 6, 13 * row + 6.5, table["status"].iloc[-1], color=theme.MUTED)
     canvas.column_labels(0, bottom, width, [*units, "pooled"])
     canvas.legend(canvas.left, -14, SHADES)
+    return canvas.finish()
+
+
+@theme.themed()
+def order_network(pairs: pd.DataFrame) -> Figure:
+    """Each cancer's commonest orders, each an arrow in the colour of its status."""
+    if pairs.empty:
+        return message("No patient orders two drivers.")
+    canvas = Canvas()
+    canvas.text(
+        0,
+        0,
+        "An arrow runs from earlier to later. Labels: patients for : against.",
+        color=theme.MUTED,
+    )
+    colours = {name: colour for name, colour in SHADES.items() if name != "not informative"}
+    colours["no clear direction"] = "#b9bec8"  # a thin line in the map's colour would not show
+    canvas.legend(0, 14, colours)
+    for cancer, rows in pairs.groupby("cancer", sort=False):
+        top = canvas.bottom + 12
+        shown = rows.head(NETWORK_ORDERS)
+        nodes: dict[Hashable, Node] = {
+            name: Node(short(name)) for name in [*shown["before"], *shown["after"]]
+        }
+        arrows = [
+            Arrow(
+                row["before"],
+                row["after"],
+                f"{row['supporting']}:{row['reverse']}",
+                0.8 + 2 * row["supporting"] / shown["supporting"].max(),
+                colour=colours.get(
+                    list(SHADES)[shade_of(row["status"])], colours["no clear direction"]
+                ),
+            )
+            for row in shown.to_dict("records")
+        ]
+        draw_graph(canvas, 0, canvas.title(0, top, str(cancer)) if cancer else top, nodes, arrows)
     return canvas.finish()

@@ -20,7 +20,7 @@ from tests.conftest import cli
 from tests.helpers import chain, table, tuples
 
 ROOT = Path(__file__).parents[1]
-FOLDERS = ("analytics", "api", "cli", "cypher", "loaders", "model", "report", "server")
+FOLDERS = ("analytics", "api", "cli", "cypher", "explorer", "loaders", "model", "report", "server")
 SOURCE = {
     path: ast.parse(path.read_text())
     for folder in FOLDERS

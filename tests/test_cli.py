@@ -28,6 +28,8 @@ def commands():
 def test_each_command_is_a_method_with_the_same_options(name, command):
     method = inspect.signature(attrgetter(name)(evotrail.connect())).parameters
     options = {p.name: p for p in command.params if p.name not in ONLY_ON_THE_COMMAND_LINE}
+    if "studies" in options:
+        options.pop("study", None)  # the same, as an option
     assert set(options) == set(method) - {"show"}  # how the shell prints
     for option in options.values():
         if method[option.name].default not in (inspect.Parameter.empty, (), None, ""):
@@ -68,8 +70,10 @@ def test_simulate_repeats_itself_and_overwrites_nothing(tmp_path):
 
 def test_demo_and_the_commands_that_it_suggests(db, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    suggested = re.findall(r"^  evotrail (.*)", cli("demo").stderr, re.MULTILINE)
+    done = cli("demo")
+    suggested = re.findall(r"^  evotrail (.*)", done.stderr, re.MULTILINE)
     assert len(db.studies()) == 3
-    assert suggested.pop() == "db stop"
+    assert suggested.pop() == "explore" and "early" in done.stdout
+    assert "SIM07" in (tmp_path / "demo-simulated-timeline.svg").read_text()
     for line in suggested:
         assert len(cli(*shlex.split(line)).stdout.splitlines()) > 2, line

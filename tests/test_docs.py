@@ -1,24 +1,29 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import io
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 import tarfile
-from hashlib import sha256
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 from typer.testing import CliRunner
 
 from evotrail.cli import app
-from evotrail.loaders import download
-from tests import stand_ins
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
 R_FILE = "TRACERx_NEJM_2017.rda"
-ELSEWHERE = ("evotrail demo", "evotrail db stop")  # tests/test_cli.py and test_server.py run these
+ELSEWHERE = ("evotrail demo", "evotrail db stop", "evotrail explore")  # other tests run these
+# The last command of a block, and the start of what it prints.
+WITH_OUTPUT = re.compile(r"(?m)^(evotrail .*)\n```\n\n```text\n((?s:.*?))^```")
 
 
 def examples(page):
@@ -30,68 +35,72 @@ def examples(page):
             yield from (line for line in lines if not line.startswith(ELSEWHERE))
 
 
-@pytest.fixture
-def run_examples(db, tmp_path, monkeypatch, web_server):
-    """Serves an R file and a portal's folder as the tutorial's cohorts. Returns the outputs."""
-
-    def run(r_file, portal, pages=PAGES):
-        packed = io.BytesIO()
-        with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
-            archive.add(portal, "luad_mskcc_2020")
-        web_server.files = {
-            "/luad_mskcc_2020.tar.gz": packed.getvalue(),
-            f"/{R_FILE}": r_file.read_bytes(),
-        }
-        monkeypatch.setenv("EVOTRAIL_DATA_URL", web_server.url)
-        monkeypatch.chdir(tmp_path)
-        printed = {}
-        for example in dict.fromkeys(
-            code for page in [TUTORIAL, *pages] for code in examples(page)
-        ):
-            if example.startswith("evotrail "):
-                words = shlex.split(example, comments=True)[1:]
-                done = CliRunner().invoke(app, words)
-                assert done.exit_code == 0, (example, done.exception, done.output)
-                printed[shlex.join(words)] = done.stdout
-            else:
-                exec(example, {})
-        assert {"lung-run", "luad"} <= set(db.runs()["run"])
-        return printed
-
-    return run
+def run_examples():
+    """Returns what each command printed."""
+    printed, done = {}, set()
+    for example in (code for page in [TUTORIAL, *PAGES] for code in examples(page)):
+        is_command = example.startswith("evotrail ")
+        words = tuple(shlex.split(example, comments=True)[1:]) if is_command else example
+        if words in done:
+            continue
+        done.add(words)
+        if is_command:
+            result = CliRunner().invoke(app, words)
+            assert result.exit_code == 0, (example, result.exception, result.output)
+            printed[example] = result.stdout.splitlines(keepends=True)
+        else:
+            exec(example, {})
+    return printed
 
 
-def test_every_example_runs(db, run_examples, tmp_path, tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("stand-ins")
-    r_file = stand_ins.multi_region(folder)
-    pinned = (R_FILE, sha256(r_file.read_bytes()).hexdigest())
-    monkeypatch.setitem(download.PINNED, "tracerx100", pinned)
-    printed = run_examples(r_file, stand_ins.portal(folder))
+def test_every_example_runs_on_the_real_cohorts(shared, db, web_server, tmp_path, monkeypatch):
+    """With REWRITE_TUTORIAL, it also brings the tutorial's outputs and figures up to date."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        archive.add(shared / "data/cbio-luad-msk-2020", "luad_mskcc_2020")
+    web_server.files = {
+        "/luad_mskcc_2020.tar.gz": packed.getvalue(),
+        f"/{R_FILE}": (shared / "data/tracerx100" / R_FILE).read_bytes(),
+    }
+    monkeypatch.setenv("EVOTRAIL_DATA_URL", web_server.url)
+    monkeypatch.chdir(tmp_path)
+    printed = run_examples()
 
-    # The examples find what was planted: EGFR before TP53, and an early relapse with STK11.
-    patients = db.studies().set_index("study")["patients"]
-    assert patients.to_dict() == stand_ins.PATIENTS | {"exomes": 40}
-    *studies, _ = db.trajectory("EGFR > TP53").to_dict("records")
-    for row in (row for row in studies if row["study"] != "exomes"):
-        assert row["supporting"] > 5 * max(1, row["reverse"])
-        line = rf"(?m)^{row['study']} .* {row['supporting']} +{row['reverse']} "
-        assert re.search(line, printed["trajectory 'EGFR > TP53'"])
-    for command in ("revolver tracerx100 --name lung-run", "ascetic luad-2020 --name luad"):
-        assert re.search(r"(?m)^EGFR +TP53 ", printed[command])
-    assert re.search(r"(?m)^TP53 ", printed["query --name what-follows --param alteration=EGFR"])
-    assert "KRAS + STK11 100%" in printed["signatures luad --endpoint RFS"].splitlines()[-1]
+    def with_true_output(found):
+        output = "".join(printed[found[1]][: found[2].count("\n")])
+        return f"{found[1]}\n```\n\n```text\n{output}```"
 
-    assert "CRUK0002" in (tmp_path / "lung-run.html").read_text("utf-8")
+    true_text, outputs = WITH_OUTPUT.subn(with_true_output, TUTORIAL.read_text())
+    if os.environ.get("REWRITE_TUTORIAL"):
+        TUTORIAL.write_text(true_text)
+        for name in re.findall(r"\(images/(.*)\)", true_text):
+            shutil.copyfile(tmp_path / name, ROOT / "docs/images" / name)
+    assert outputs > 5 and TUTORIAL.read_text() == true_text
+    assert "CRUK" not in (tmp_path / "all-studies.html").read_text("utf-8")
     assert "EGFR &gt; TP53" in (tmp_path / "forest.svg").read_text("utf-8")
     assert (tmp_path / "clusters.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_every_example_runs_on_the_real_cohorts(shared, db, run_examples):
-    data = shared / "data"
-    pages = [page for page in PAGES if page.name != "timing.md"]  # it simulates its own cohort
-    run_examples(data / "tracerx100" / R_FILE, data / "cbio-luad-msk-2020", pages)
-    patients = db.studies().set_index("study")["patients"]
-    assert patients.to_dict() == {"tracerx100": 99, "luad-2020": 604}
+def test_the_notebook_runs_and_finds_the_truth(db, tmp_path):
+    notebook = nbformat.read(ROOT / "docs/tour.ipynb", 4)
+    notebook.cells.append(
+        nbformat.v4.new_code_cell(
+            "assert len(findings) > 2 and set(map(tuple, findings.values[:, :2])) <= true_edges"
+        )
+    )
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = str([cell.get("outputs") for cell in notebook.cells])
+    assert "replicates across studies" in outputs and "image/png" in outputs
+    assert db.studies().empty
+
+
+def test_the_site_builds_with_its_api_reference_and_asks_for_nothing(tmp_path, page):
+    mkdocs = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
+    subprocess.run(mkdocs, cwd=ROOT, check=True)
+    for name in ("tutorial.html", "api.html"):
+        page.goto((tmp_path / name).as_uri())
+    assert "Pool unrelated cancers, which are otherwise kept apart." in page.inner_text("body")
+    assert page.outside == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

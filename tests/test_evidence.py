@@ -23,7 +23,7 @@ COUNTS = [
 ]
 
 
-def load_trees(db, folder, study, trees, cancer_type="lung", clinical=None):
+def load_trees(db, folder, study, trees, cancer_type="LUAD", clinical=None):
     """Each patient is its paths from the root, such as `A B, A C`; a slash separates trees."""
     rows = [
         f"{study}{number} {rank} {parent} {child}"
@@ -44,9 +44,9 @@ def graph(db, tmp_path):
     clinical = write(tmp_path, "c.tsv", "id AGE SEX OS_MONTHS OS_STATUS", *ages)
     others = ["B A", "A;B", "C A, C B", "A B / B A", "A", "C"]
     load_trees(db, tmp_path, "x", ["A B C"] * 8 + others, clinical=clinical)
-    load_trees(db, tmp_path, "y", ["A B"] * 7 + ["C B"] * 6, cancer_type="LUAD")
+    load_trees(db, tmp_path, "y", ["A B"] * 7 + ["C B"] * 6, cancer_type="LUSC")
     db.load(
-        write(tmp_path, "m.tsv", "id A B", "z0 1 1", "z1 1 0", "z2 1 NA"), "z", cancer_type="lung"
+        write(tmp_path, "m.tsv", "id A B", "z0 1 1", "z1 1 0", "z2 1 NA"), "z", cancer_type="LUAD"
     )
     return db
 
@@ -81,7 +81,7 @@ def test_filters(graph):
     def pooled(**filters):
         return graph.trajectory("A > B", **filters)[["assayed", "supporting"]].values[-1].tolist()
 
-    assert pooled(studies="y") == pooled(cancer_types="LUAD") == [13, 7]
+    assert pooled(studies="y") == pooled(cancer_types="lusc") == [13, 7]
     assert pooled(where="Age >= 46 and sex = f") == [4, 1]
     assert pooled(where=["sex != F", "age < 43"]) == pooled(where="age = 41") == [1, 1]
     assert graph.trajectory("A > B", by="cancer-type")["assayed"].tolist() == [16, 13, 29]
@@ -159,7 +159,7 @@ def test_a_named_query_refuses_a_name_that_is_not_there(graph):
 
 
 def test_compare(graph):
-    studies = graph.compare("x", "type:luad").set_index(["from", "to"])
+    studies = graph.compare("x", "type:lusc").set_index(["from", "to"])
     assert studies["verdict"].to_dict() == {
         ("A", "B"): "consistent",
         ("B", "C"): "inconsistent",
@@ -171,7 +171,7 @@ def test_compare(graph):
         ("B", "C"): True,
         ("A", "C"): False,
     }
-    assert graph.compare("x", "SKIN").set_index(["from", "to"]).equals(studies)
+    assert graph.compare("x", "LUSC").set_index(["from", "to"]).equals(studies)
     one_way, other_way = graph.compare("x", "lung"), graph.compare("lung", "x")
     assert one_way["supporting_first"].equals(other_way["supporting_second"])
     for study in "xy":
@@ -223,7 +223,9 @@ def test_a_runs_graph_in_other_libraries(graph, tmp_path):
 
 def test_the_command_line(graph):
     assert cli_json("trajectory", "A > B", "--study", "z")[0]["p"] is None
-    assert "replicated" in cli("trajectory", "A > B").stdout
+    printed = cli("trajectory", "A > B")
+    assert printed.stdout.startswith("A comes before B, and this replicates across studies.\n")
+    assert max(map(len, (printed.stdout + printed.stderr).splitlines())) <= 100
     assert cli_json("next", "A")[0]["alteration"] == "B"
 
 

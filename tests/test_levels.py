@@ -92,6 +92,16 @@ def test_mining_and_the_timeline_take_any_level(graph):
     assert names == ["KRAS G12C", "TP53 pathway", "KRAS G12D"]
 
 
+def test_a_workbook_takes_the_sets_as_they_were_mined(graph, tmp_path):
+    options = {"studies": "trees", "level": "pathway", "alterations": "KRAS", "permutations": 0}
+    graph.workbook(graph.trajectories(**options, all=True), tmp_path / "mined.xlsx")
+    book, columns = (
+        pd.read_excel(tmp_path / "mined.xlsx", None),
+        ("pattern", "carrying", "supporting"),
+    )
+    assert tuples(book["result"], *columns) == tuples(book["by study"], *columns)
+
+
 def test_your_own_sets(graph):
     assert "NOSUCH" in cli("sets", "add", "Mine", "nras,kras", "nosuch").stderr
     assert graph.sets().iloc[0].tolist() == ["Mine", "yours", 3, ["KRAS", "NOSUCH", "NRAS"]]

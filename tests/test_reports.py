@@ -1,26 +1,35 @@
 """Reports are read as a reader meets them: in a browser."""
 
+import re
+from base64 import b64decode
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from evotrail.model.errors import InputError
+from evotrail.model.statuses import Status
+from evotrail.report.ascetic import network
 from evotrail.report.canvas import Canvas
 from evotrail.report.graphs import Arrow, Node, draw_graph
+from evotrail.report.tables import PageTable
 from tests.conftest import cli
 from tests.helpers import chain, table, write
+from tests.pages import assert_fits_every_width, assert_shows, cells_of, downloaded, section
 
 GENE = "<script>alert(1)</script>"
 PATIENT = "</script><img/src=x>"
 SUBJECTS = {
-    "ten": {"run": "ten"},
+    "ten": {"run": "ten", "ids": True},
     "large": {"run": "large"},
     "network": {"run": "network"},
     "odd": {"run": "odd", "patients": [PATIENT]},
     "ten-study": {"study": "ten"},
-    "large-study": {"study": "large"},
+    "large-study": {"study": "large", "tracks": "os_months,os_event"},
     "odd-study": {"study": "odd", "patients": [PATIENT]},
-    "all": {"all": True, "top": 200},
+    "all": {"all": True},
+    "odd-all": {"all": True, "study": "odd", "ids": True},
 }
 
 # A text's box includes the font's leading, which neighbouring lines may share.
@@ -92,40 +101,20 @@ def visit(page, reports):
 
     yield go
     assert page.errors == page.outside == []
-    assert [url for url in requests if not url.startswith("data:")] == visited
-
-
-def section(page, title):
-    return page.locator("section", has=page.get_by_role("heading", name=title, exact=True))
-
-
-def assert_shows(place, expected):
-    """The table in `place` holds the frame's values, to three significant digits."""
-    header, *rows = place.locator("table").evaluate(
-        "table => [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent))"
-    )
-    assert len(rows) == len(expected) > 0
-    assert set(header) >= set(expected.dropna(axis=1, how="all"))
-    for name, cells in zip(header, zip(*rows, strict=True), strict=True):
-        for cell, value in zip(cells, expected[name].tolist(), strict=True):
-            if pd.isna(value):
-                assert cell == "", name
-            elif isinstance(value, bool):
-                assert cell == ("yes" if value else "no"), name
-            elif isinstance(value, float):
-                assert float(cell) == pytest.approx(value, rel=0.005, abs=0), name
-            else:
-                assert cell == str(value), name
+    assert {url.partition("#")[0] for url in requests if url.startswith(("file:", "http"))} == {
+        *visited
+    }
 
 
 def texts(figure):
     return [text.get_text() for axes in figure.axes for text in axes.texts]
 
 
-@pytest.mark.parametrize("name", [name for name in SUBJECTS if name != "all"])
-def test_no_label_is_covered_or_clipped(page, visit, name):
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_nothing_is_covered_clipped_or_out_of_view(page, visit, name):
     visit(name)
-    assert page.locator("figure svg text").count() > 10
+    assert page.locator("figure svg text").count() > 5
+    assert_fits_every_width(page)
     assert page.evaluate(BAD_LABELS) == []
     assert page.locator("h2").all_inner_texts()[-2:] == ["Provenance", "Methods"]
 
@@ -143,61 +132,137 @@ def test_a_dense_graph_keeps_every_label():
     assert set(texts(canvas.finish())) >= {arrow.label for arrow in arrows}
 
 
-def test_the_search_narrows_the_map(page, visit):
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_search_takes_genes_patterns_and_statuses(page, visit, width):
+    page.set_viewport_size({"width": width, "height": 900})
     visit("all")
-    shown = page.locator("#map tbody tr:visible button")
-    everything = shown.all_inner_texts()
-    page.fill("#search", "kras")
-    assert set(shown.all_inner_texts()) == {"KRAS > STK11", "KRAS > KEAP1"}
-    assert page.inner_text("#found") == f"2 of {len(everything)}"
-    page.fill("#search", "ATRX, tp53")
-    assert shown.all_inner_texts() == ["TP53 > ATRX"]
-    page.fill("#search", "nothing")
-    assert shown.count() == 0
-    page.fill("#search", "")
-    assert shown.all_inner_texts() == everything
+    listed = section(page, "Trajectories")
+    everything = cells_of(listed)
+
+    def found(typed):
+        listed.get_by_role("searchbox").fill(typed)
+        return cells_of(listed)["pattern"].tolist()
+
+    assert set(found("kras")) == {"KRAS > STK11", "KRAS > KEAP1"}
+    assert listed.get_by_role("status").inner_text() == f"2 of {len(everything)} rows"
+    assert found("TP53 > ATRX") == found("ATRX, tp53") == ["TP53 > ATRX"]
+    with_status = everything["pattern"][everything["status"] == "one study only"].tolist()
+    assert with_status and found("one study only") == with_status
+    assert found("nothing") == [] and found("") == everything["pattern"].tolist()
 
 
-def test_a_click_opens_the_numbers_of_trajectory(graph, page, visit):
+def test_the_map_explains_its_colours_and_says_where_it_ends(graph, page, visit, tmp_path):
     visit("all")
-    page.fill("#search", "TP53 ATRX")
-    row, detail = page.locator("#map tbody tr:visible"), page.locator("#detail")
-    evidence = graph.trajectory(row.locator("button").inner_text())
-    pooled = evidence.iloc[-1]
-    assert row.locator(".cell").first.inner_text() == f"{pooled['supporting']}:{pooled['reverse']}"
+    listed = section(page, "Trajectories")
+    assert set(listed.locator(".legend dt").all_inner_texts()) == set(Status)
+    colours = "cells => cells.map((cell) => getComputedStyle(cell).backgroundColor)"
+    explained = set(listed.locator(".legend span").evaluate_all(colours))
+    assert set(listed.locator("td[class^=shade]").evaluate_all(colours)) <= explained
+    assert "all the pairs that any patient shows" in listed.inner_text()
+    graph.report(all=True, top=2, out=tmp_path / "cut.html")
+    assert re.search("left out", (tmp_path / "cut.html").read_text().partition("<h2>Traj")[2][:400])
 
-    row.click()
-    assert_shows(detail, evidence[evidence["assayed"] > 0])
-    assert page.evaluate(BAD_LABELS) == []
-    counts = f"{pooled['supporting']:,} : {pooled['reverse']:,}, of {pooled['carrying']:,}"
-    assert f"{counts}  ({pooled['status']})" in detail.locator("svg text").all_text_contents()
-    supporters = detail.locator("details").first
-    assert supporters.locator("summary").inner_text() == f"supporting: {pooled['supporting']}"
-    assert PATIENT in supporters.text_content()
 
-    columns, studies = ["study", "supporting", "reverse"], evidence.iloc[:-1]
-    ordered = studies[studies["supporting"] + studies["reverse"] > 0]
-    answer = graph.query(detail.locator("pre").inner_text())
-    assert answer[columns].values.tolist() == ordered[columns].values.tolist()
-    detail.get_by_role("button", name="Close").click()
+def test_a_trajectory_has_an_address_and_back_closes_it(graph, page, visit):
+    visit("all")
+    evidence, detail = graph.trajectory("TP53 > ATRX"), page.locator("#detail")
+    page.get_by_role("link", name="TP53 > ATRX").click()
+    assert detail.locator(".findings p").all_inner_texts() == evidence.attrs["answer"]
+    address = page.url
+    page.go_back()
+    section(page, "Trajectories").wait_for()
     assert not detail.is_visible()
+
+    page.goto("about:blank")
+    page.goto(address)
+    assayed = evidence[evidence["assayed"] > 0]
+    assert_shows(section(page, "Evidence"), assayed, whole=False)
+    assert_shows(section(page, "Where the carriers went"), assayed, whole=False)
+    assert_fits_every_width(page)
+    assert page.evaluate(BAD_LABELS) == []
+    columns = ["study", "carrying", "supporting", "reverse"]
+    answer = graph.query(detail.locator("pre").inner_text())
+    assert answer[columns].values.tolist() == assayed[columns].values.tolist()[:-1]
+
+
+def test_a_table_sorts_and_is_saved_whole_and_so_is_a_figure(graph, page, visit):
+    visit("large")
+    edges, supported = graph.show("large").query("supported"), section(page, "Supported edges")
+    for ascending in (True, False):
+        supported.get_by_role("button", name="Patients").click()
+        expected = edges["patients"].sort_values(ascending=ascending)
+        assert cells_of(supported)["patients"].astype(int).tolist() == expected.tolist()
+    saved = pd.read_csv(downloaded(page, supported.get_by_role("link", name="CSV")))
+    assert saved["expected"].tolist() == pytest.approx(edges["expected"].tolist(), rel=1e-12)
+    drawing = ElementTree.parse(downloaded(page, supported.get_by_role("button", name="SVG")))
+    assert "KRAS" in drawing.getroot().itertext()
+
+
+def test_only_those_who_ask_get_patients_ids(graph, page, visit, reports):
+    for name in ("large", "network", "large-study", "all", "ten-study"):
+        html = (reports / f"{name}.html").read_text()
+        saved = b"".join(map(b64decode, re.findall(r'text/csv;base64,([^"]*)', html))).decode()
+        assert not re.search(r"(?m)[>,]L\d+[<,]|[>,]P0*\d+[<,]", html + saved), name
+    visit("ten")
+    members, edges = graph.show("ten", "groups"), graph.show("ten", "group-edges")
+    for group in (1, 2):
+        assert_shows(
+            page.locator("details", has_text=f"Patients of group {group}").first,
+            members.query(f"group == {group}"),
+        )
+        assert_shows(
+            page.locator("details", has_text=f"Edges of group {group}").first,
+            edges.query(f"group == {group}"),
+        )
+
+
+def test_a_report_opens_with_its_findings(graph, page, visit):
+    visit("network")
+    groups = graph.show("network", "signatures")
+    assert re.search(
+        rf"Group 1 .* fares best, and group {len(groups)} ", page.inner_text(".findings")
+    )
+    assert_shows(section(page, "Signatures"), groups, whole=False)
+    assert "Median months" in section(page, "Signatures").locator("th").all_inner_texts()
+    for name, words in [
+        ("large", "More patients than chance"),
+        ("all", "significant, but"),
+        ("large-study", "TP53 (1,667)"),
+    ]:
+        visit(name)
+        assert words in page.inner_text(".findings")
+
+
+def test_a_median_that_is_not_reached_says_so():
+    assert [
+        row[0].text for row in PageTable(pd.DataFrame({"median_months": [3.5, None]})).rows()
+    ] == [
+        "3.5",
+        "not reached",
+    ]
+
+
+def test_a_network_shows_the_ranked_genes_that_have_no_edge():
+    ranking = pd.DataFrame({"alteration": [*"ABCD"], "rank": [0, 1, 1, None], "patients": 5})
+    edges = pd.DataFrame({"from": ["A"], "to": ["B"], "confidence": [1.0]})
+    assert {"A\n5", "B\n5", "C (5)"} <= set(texts(network(ranking, edges)))
+    assert "A (5)" in texts(network(ranking, edges[:0]))
 
 
 def test_markup_in_a_name_stays_text_in_the_map(graph, page, visit):
-    visit("all")
-    page.fill("#search", "<script> TP53")
-    page.click("#map tbody tr:visible")
+    visit("odd-all")
+    page.get_by_role("link", name=f'"{GENE}" > TP53').click()
     detail = page.locator("#detail")
-    assert detail.locator("h2").inner_text() == f"{GENE} > TP53"
-    assert detail.locator("details p").all_inner_texts() == [f"odd: {PATIENT}, P2"]
-    assert graph.query(detail.locator("pre").inner_text()).values.tolist() == [["odd", 2, 0]]
-    assert page.locator("img, script:not(#data)").count() == 1  # the map's own script
+    assert detail.locator("h1").inner_text() == f'"{GENE}" > TP53'
+    assert cells_of(section(page, "Patients"))["patient"].tolist() == [PATIENT, "P2"]
+    assert graph.query(detail.locator("pre").inner_text()).values.tolist() == [["odd", 2, 2, 0]]
+    assert page.locator("img, script").count() == 1  # the page's own script
 
 
 @pytest.mark.parametrize("name", ["odd", "odd-study"])
 def test_markup_in_a_name_stays_text(page, visit, name):
     visit(name)
-    assert page.locator("script, img").count() == 0
+    assert page.locator("script, img").count() == 1
     assert {GENE, PATIENT} <= set(page.locator("svg text").all_text_contents())
     assert GENE in page.locator("td").all_text_contents()
 
@@ -209,11 +274,10 @@ def test_markup_in_a_name_stays_text(page, visit, name):
             "ten",
             {
                 "Subgroups": "subgroups",
-                "Each group's trajectories": "group-edges",
                 "Divergence": "divergence",
             },
         ),
-        ("network", {"Network": "edges", "Ranking": "ranking", "Signatures": "signatures"}),
+        ("network", {"Network": "edges", "Ranking": "ranking"}),
     ],
 )
 def test_a_runs_tables_are_those_of_show(graph, page, visit, run, tables):

@@ -1,9 +1,11 @@
 """Questions about a patient's samples, and columns that are recoded."""
 
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from evotrail import InputError
+from evotrail.analytics.gained import p_of_differences
 from tests.conftest import cli, cli_json
 from tests.helpers import tuples, write
 from validation import gained
@@ -75,6 +77,36 @@ def test_recoded_labels_serve_every_study_and_lose_nothing(graph):
         graph.recode("sex", {"woman": "f"}, into="SEX")
 
 
+def test_a_patient_with_no_value_is_in_no_group(graph):
+    found = graph.trajectory("IDH1 > PTEN", by="sex")
+    assert found[["sex", "assayed"]].values.tolist() == [["F", 10], ["pooled", 10]]
+    assert "having no sex or several: 10 of b" in " ".join(found.attrs["notes"])
+
+
+def test_a_gene_that_one_sides_panel_lacks_is_not_counted(graph, tmp_path):
+    samples = [
+        f"{p}{n} {p} T{n} {panel}"
+        for p in "PQ"
+        for n, panel in enumerate(["SMALL" if p == "Q" else "WIDE", "WIDE"])
+    ]
+    write(tmp_path, "data_clinical_sample.txt", "SAMPLE_ID PATIENT_ID KIND GENE_PANEL", *samples)
+    calls = [f"{p}{n} KRAS" for p in "PQ" for n in "01"]
+    write(tmp_path, "data_mutations.txt", "Tumor_Sample_Barcode Hugo_Symbol", *calls, "P1 NF1")
+    for name, genes in {"SMALL": "KRAS", "WIDE": "KRAS NF1"}.items():
+        write(tmp_path, f"data_gene_panel_{name}.txt", f"stable_id: {name}", f"gene_list: {genes}")
+    graph.load(tmp_path, "panels")
+    assert tuples(graph.gained("kind", "t0", "t1"), "alteration", "patients") == {
+        ("KRAS", 2),
+        ("NF1", 1),
+    }
+
+
+@pytest.mark.parametrize("strata", [2, 3])
+def test_few_changes_show_no_difference(strata):
+    table = pd.DataFrame({"alteration": "A", "gained": [2, 0, 0], "lost": [0, 2, 1]})[:strata]
+    assert p_of_differences(table)[0] == pytest.approx(1 / 3 if strata == 2 else 0.2, abs=0.02)
+
+
 def test_the_real_relapses(graph, shared):
     graph.load(shared / "data/cbio-glioma-ucsf-2014", "ucsf")
     found = graph.gained(
@@ -82,3 +114,6 @@ def test_the_real_relapses(graph, shared):
     )
     idh1 = found.set_index("alteration").loc["IDH1"]
     assert idh1["shared"] >= 20 and idh1["gained"] + idh1["lost"] <= 1
+    selections = {"cancer_types": "ASTR"}, {"where": "oncotree_code = ASTR"}
+    by_type, by_column = (graph.trajectory("IDH1 > TP53", studies="ucsf", **s) for s in selections)
+    assert by_type["assayed"][0] == by_column["assayed"][0] > 10  # also those whose grade rose

@@ -52,9 +52,9 @@ class AlleleHits:
         self._of_gene = defaultdict(list)
         for allele in alleles:
             self._of_gene[allele.gene].append(allele)
-        self._hits = read_hits(tx, self._of_gene, selection) if alleles else []
+        self.hits = read_hits(tx, self._of_gene, selection) if alleles else []
         self._names: dict[Key, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for hit in self._hits:
+        for hit in self.hits:
             name = self.name_of(hit.alteration, hit.protein, hit.variant)
             self._names[hit.study, hit.patient][hit.alteration].add(name)
         self.unknown_in = {str(allele): self._check(allele, notes) for allele in alleles}
@@ -67,7 +67,7 @@ class AlleleHits:
 
     def _check(self, allele: Allele, notes: Notes) -> set[str]:
         """Returns the studies whose hits could not tell it from others."""
-        hits = [hit for hit in self._hits if hit.alteration == allele.gene]
+        hits = [hit for hit in self.hits if hit.alteration == allele.gene]
         telling = {hit.study for hit in hits if allele.could_tell(hit.protein, hit.variant)}
         unknown = {hit.study for hit in hits} - telling
         if hits and not any(allele.holds(hit.protein, hit.variant) for hit in hits):

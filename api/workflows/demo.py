@@ -13,6 +13,7 @@ from evotrail.workflows import loading, reports, simulation
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.methods import method_named
 from evotrail.workflows.methods.execute import RunRequest, execute
+from evotrail.workflows.reports.figures import FigureRequest, draw_figure
 from evotrail.workflows.session import Session
 
 STUDIES = {"demo-simulated-a": 120, "demo-simulated-b": 80, "demo-simulated-c": 60}
@@ -34,5 +35,9 @@ def demo(session: Session, out: Path) -> pd.DataFrame:
     )
     edges = execute(session, request)
     reports.write_report(Session(session.server), reports.ReportRequest(RUN), Filters.of(), out)
-    log.info("Wrote %s; open it in any browser.", out)
+    timeline = out.with_name(f"{out.stem}-timeline.svg")
+    chosen = Filters.of(STUDIES)
+    if not timeline.exists():
+        draw_figure(Session(session.server), FigureRequest("timeline"), chosen, timeline, False)
+    log.info("Wrote %s and %s; open them in any browser.", out, timeline)
     return edges.head(12)

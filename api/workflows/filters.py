@@ -1,9 +1,10 @@
 """The filters and the names that all questions across studies share."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
-from evotrail.arguments import Names, names_in
+from evotrail.arguments import Names, names_in, types_in
 from evotrail.cypher.cohorts import hypermutated_people
 from evotrail.cypher.labels import in_units
 from evotrail.cypher.lookup import is_known_driver, known_drivers
@@ -38,7 +39,7 @@ class Filters(NamedTuple):
         pool_types: bool = False,
     ) -> "Filters":
         """From the forms that the API takes."""
-        chosen = names_in(studies), names_in(cancer_types), names_in(where)
+        chosen = names_in(studies), types_in(cancer_types), names_in(where)
         unit = unit_named(by) if by else None
         return Filters(*chosen, bool(keep_hypermutated), unit, bool(pool_types))
 
@@ -74,7 +75,7 @@ class Filters(NamedTuple):
     def select(self, tx: Transaction, notes: Notes) -> Selection:
         """In units. Unrelated cancers are kept apart, unless they were named."""
         apart = not (self.pool_types or self.cancer_types)
-        selection = in_units(tx, self.choose(tx, notes), self.unit, apart)
+        selection = in_units(tx, self.choose(tx, notes), self.unit, apart, notes)
         if selection.cancers:
             notes.inform(
                 f"These patients have {len(selection.pools())} unrelated cancers, which are kept "
@@ -128,4 +129,7 @@ def driver_named(tx: Transaction, written: str) -> str:
         found = [name for name in known if name.casefold() == wanted]
         if len(found) == 1:
             return found[0]
-    raise InputError(f"No study has {written} as a driver.{suggestion(written, known)}")
+    hint = suggestion(written, known)
+    if re.search(r"(?i) (pathway|(p\.)?[a-z]+\d+\S*)$", written):
+        hint = " Alleles and sets go with trajectory, trajectories and timeline only."
+    raise InputError(f"No study has {written} as a driver.{hint}")

@@ -22,7 +22,7 @@ from evotrail.workflows.strata import joined
 
 
 def forecast(
-    session: Session, alterations: list[str], patient: str | None, filters: Filters
+    session: Session, filters: Filters, alterations: list[str], patient: str | None
 ) -> pd.DataFrame:
     require(bool(alterations) != bool(patient), "Name some alterations, or --patient.")
 

@@ -1,6 +1,7 @@
 """gained: what is new in patients' later samples, such as a relapse or a metastasis."""
 
 from collections import defaultdict
+from functools import cache, partial
 
 import msgspec
 import pandas as pd
@@ -10,6 +11,8 @@ from evotrail.cypher.cohorts import column_named, read_panels
 from evotrail.cypher.contents import read_documents
 from evotrail.cypher.selection import SampleValues, read_sample_values
 from evotrail.cypher.transaction import Transaction
+from evotrail.loaders.panels import OFF_PANEL
+from evotrail.model.alterations import Alteration
 from evotrail.model.errors import plural, require
 from evotrail.model.selection import Key, Selection, listed_in, number_in
 from evotrail.model.study import Patient
@@ -49,6 +52,7 @@ def find_gained(
     if filters.by:
         by_cancer = [rows for _, rows in table.groupby("cancer")] if "cancer" in table else [table]
         table["p_heterogeneity"] = pd.concat(map(p_of_differences, by_cancer))
+    table.attrs["gained"] = (column, earlier, later)  # for its workbook
     return table
 
 
@@ -76,11 +80,20 @@ def _read_pairs(
     keys = [key for key in paired if paired.isdisjoint((s, key[1]) for s in values[key].preferred)]
     pairs = {}
     for study in sorted({study for study, _ in keys}):
-        panels = read_panels(tx, [study])
+        on_all = cache(partial(_on_all, {n: of for (_, n), of in read_panels(tx, [study]).items()}))
         documents = read_documents(tx, study, [name for held, name in keys if held == study])
         for name, patient in sorted(msgspec.convert(documents, dict[str, Patient]).items()):
             labels = [values[study, name].by_sample.get(sample.id) for sample in patient.samples]
             first, second = ([n for n, x in enumerate(labels) if x in s] for s in (earlier, later))
-            assayed = patient.drivers().union(*(panels[study, panel] for panel in patient.panels))
+            assayed = patient.drivers() | on_all(tuple(patient.panels))
             pairs[study, name] = Pair(patient, first, second, assayed)
     return pairs
+
+
+def _on_all(covered: dict[str, list[str]], panels: tuple[str, ...]) -> set[str]:
+    """What every one of a patient's panels covers, of those that call such alterations at all."""
+    by_kind = defaultdict(list)
+    for names in (set(covered[panel]) for panel in panels if not panel.endswith(OFF_PANEL)):
+        for kind in {Alteration.parse(name).kind for name in names}:
+            by_kind[kind].append({name for name in names if Alteration.parse(name).kind is kind})
+    return set().union(*(set.intersection(*each) for each in by_kind.values()))

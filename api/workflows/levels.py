@@ -46,6 +46,8 @@ class LevelNames:
                 return self._set_named(written)
             if found := _ALLELE.fullmatch(written):
                 return self._allele_named(*found.groups())
+            if set_key(written) in map(set_key, all_sets(self._tx)):
+                raise InputError(f"For the set of genes, write {written}{SET_SUFFIX}.") from None
             raise
         self.drivers.add(name)
         return name
@@ -76,7 +78,9 @@ class LevelNames:
         drivers = known_drivers(self._tx)
         members = {name: _alterations_of(set(genes), drivers) for name, genes in self.sets.items()}
         in_sets = Counter(member for found in members.values() for member in found)
-        taken = split | self.drivers | {member for member, sets in in_sets.items() if sets > 1}
+        taken = _alterations_of(split | self.drivers, drivers) | {
+            member for member, sets in in_sets.items() if sets > 1
+        }
         for name, found in members.items():
             if overlap := sorted(found & taken):
                 notes.inform(f"Here {name} is without {', '.join(overlap)}, named elsewhere too.")
@@ -119,14 +123,9 @@ def at_levels(patients: list[Related], levels: Levels, hits: AlleleHits) -> AtLe
     return AtLevels([], *views, levels, hits.unknown_in)
 
 
-def read_at_levels(
-    tx: Transaction,
-    selection: Selection,
-    written: Iterable[str],
-    level: Resolution,
-    notes: Notes,
-    most_arms: int = MOST_ARMS,
-) -> AtLevels:
+def levels_of(
+    tx: Transaction, selection: Selection, written: Iterable[str], level: Resolution, notes: Notes
+) -> tuple[list[str], Levels]:
     """Every gene is taken at `level`, but for those that the `written` names stand on."""
     names = LevelNames(tx)
     named = list(map(names, written))
@@ -143,6 +142,18 @@ def read_at_levels(
     if levels.alleles:
         split = ", ".join(sorted({allele.gene for allele in levels.alleles.values()}))
         notes.inform(f"Taken by their alleles, and without their other mutations: {split}.")
+    return named, levels
+
+
+def read_at_levels(
+    tx: Transaction,
+    selection: Selection,
+    written: Iterable[str],
+    level: Resolution,
+    notes: Notes,
+    most_arms: int = MOST_ARMS,
+) -> AtLevels:
+    named, levels = levels_of(tx, selection, written, level, notes)
     kept = set().union(*map(levels.drivers_of, named))
     patients = read_recurrent(tx, selection, notes, kept, most=most_arms)
     hits = AlleleHits(tx, selection, list(levels.alleles.values()), notes)

@@ -52,4 +52,5 @@ def mine(session: Session, filters: Filters, options: MiningOptions) -> pd.DataF
     table = list_patterns(cohorts, permutations, keep_all, seed, workers, notes)
     for cohort in tested.values():
         warn_if_sampled(cohort.matrices, notes)
+    table.attrs["levels"] = (alterations, str(level))  # for its workbook
     return table if selection.cancers else table.drop(columns="cancer")

@@ -43,12 +43,14 @@ def query(
     require(0 <= timeout <= 1e6, "--timeout must be from 0 to 1,000,000 seconds.")
     require(0 <= max_rows <= 1e12, "--max-rows must be from 0 to 10^12.")
     if name:
-        cypher, params = _named(session, name, params)
+        cypher, params = named_with(session, name, params)
     around_write = partial(outdating_runs, notes=session.notes)
     return run_query(session.graph, str(cypher), params, write, timeout, max_rows, around_write)
 
 
-def _named(session: Session, name: str, params: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+def named_with(
+    session: Session, name: str, params: Mapping[str, Any]
+) -> tuple[str, Mapping[str, Any]]:
     named = named_query(name)
     # An id is text even when it is written as a number.
     given = named.defaults | {

@@ -20,12 +20,13 @@ from evotrail.model.columns import describe
 from evotrail.model.errors import InputError, require
 from evotrail.model.names import GERMLINE_LABEL
 from evotrail.model.notes import Notes
-from evotrail.model.patterns import quoted
+from evotrail.model.patterns import parse_pattern, quoted
 from evotrail.model.selection import ONE_POOL, Selection
 from evotrail.model.version import VERSION
 from evotrail.report.workbook import write_workbook
 from evotrail.workflows.filters import Filters
-from evotrail.workflows.levels import read_at_levels
+from evotrail.workflows.gained import find_gained
+from evotrail.workflows.levels import levels_of, read_at_levels
 from evotrail.workflows.methods.scope import selection_of
 from evotrail.workflows.session import Session
 from evotrail.workflows.trajectory import PatternReader
@@ -48,6 +49,9 @@ def write_supplement(
         if "selection" in result.attrs or "run" in result.attrs:
             by_study, provenance = session.read(lambda tx: _read(tx, result))
             about += provenance
+            if "gained" in result.attrs and "study" not in result:
+                filters = Filters(**result.attrs["selection"])._replace(by=Unit.STUDY)
+                by_study = find_gained(Session(session.server), filters, *result.attrs["gained"])
             if by_study is not None and len(by_study):
                 sheets["by study"] = by_study
         columns = [
@@ -71,14 +75,20 @@ def _read(
         selection = None if run.stale else selection_of(tx, run.studies, run.parameter_values())
     else:
         filters = Filters(**result.attrs["selection"])
-        selection = filters.choose(tx, Notes(quiet=True))
+        selection = (
+            filters._replace(pool_types=True)
+            .select(tx, Notes(quiet=True))
+            ._replace(units=None, parts={})
+        )
         stored = stored_studies(tx)
         hashes = {name: stored[name].hash for name in selection.studies}
         about = [("patients", filters.in_words())]
-        selection = in_units(tx, selection, Unit.STUDY, apart="cancer" in result)
+        selection = in_units(tx, selection, Unit.STUDY, "cancer" in result, Notes(quiet=True))
     about += [(f"study {name}", f"SHA-256 {digest}") for name, digest in hashes.items()]
     by_study = None
-    if selection and not {"patient", "study", "gained", "group", "meaning"} & {*result.columns}:
+    if selection and not {"patient", "study", "gained", "group"} & {*result.columns}:
+        if "pattern" in result.attrs:
+            result = result.assign(pattern=result.attrs["pattern"])
         by_study = _by_study(tx, selection, result.head(MOST_ROWS), result.attrs.get("levels"))
     if by_study is not None:
         said = (
@@ -109,7 +119,9 @@ def _by_study(
         asked = dict.fromkeys(zip(cancers, map(tuple, result[columns].to_numpy()), strict=True))
         return _without_one_pool(_prevalences(tx, selection, list(asked), columns, levels))
     asked_patterns = dict.fromkeys(zip(cancers, patterns, strict=True))
-    return _without_one_pool(_evidence(tx, selection, [key for key in asked_patterns if key[1]]))
+    return _without_one_pool(
+        _evidence(tx, selection, [key for key in asked_patterns if key[1]], levels)
+    )
 
 
 def _without_one_pool(rows: Iterator[dict[str, Any]]) -> pd.DataFrame:
@@ -117,12 +129,21 @@ def _without_one_pool(rows: Iterator[dict[str, Any]]) -> pd.DataFrame:
 
 
 def _evidence(
-    tx: Transaction, selection: Selection, asked: list[tuple[str, str]]
+    tx: Transaction,
+    selection: Selection,
+    asked: list[tuple[str, str]],
+    levels: tuple[list[str], str] | None,
 ) -> Iterator[dict[str, Any]]:
     reader = PatternReader(tx, selection, Notes(quiet=True), identify=False)
+    if levels:  # a mined pattern's sets lack what the mining took out of them
+        reader.take(
+            levels_of(tx, selection, levels[0], Resolution(levels[1]), Notes(quiet=True))[1]
+        )
     for cancer, pattern in asked:
         try:
-            by_cancer = reader.evidence(reader.pattern_named(pattern))
+            by_cancer = reader.evidence(
+                parse_pattern(pattern) if levels else reader.pattern_named(pattern)
+            )
         except InputError:
             continue  # such as an edge from a driver to itself
         for row in by_cancer[cancer].rows():

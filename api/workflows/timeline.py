@@ -41,7 +41,7 @@ class TimelineInput:
             f"A timeline takes up to {MOST_ALTERATIONS} alterations; lower --top.",
         )
         require(0 <= options.resamples <= 100_000, "--resamples must be from 0 to 100,000.")
-        selection = filters.select(tx, notes)
+        self.selection = selection = filters.select(tx, notes)
         self._filters, self._options, self._notes = filters, options, notes
         found = read_at_levels(
             tx, selection, options.alterations, options.level, notes, options.top // 2

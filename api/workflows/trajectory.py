@@ -17,6 +17,7 @@ from evotrail.cypher.selection import (
     read_related,
 )
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.answers import answer
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural, require
 from evotrail.model.levels import Levels
@@ -42,23 +43,27 @@ class PatternReader:
         self.selection = selection
         self._people = people_of(tx, self.selection)
         self.levels = Levels()
-        self._alleles = AlleleHits(tx, self.selection, [], notes)
+        self.alleles = AlleleHits(tx, self.selection, [], notes)
 
     def pattern_named(self, written: str) -> Pattern:
         names = LevelNames(self._tx)
         pattern = parse_pattern(written, names)
-        self.levels = levels = names.levels(self._notes)
+        levels = names.levels(self._notes)
         for name, members in levels.sets.items():
             require(members, f"No study has a gene of {name} as a driver, but for those named.")
-        alleles = list(levels.alleles.values())
-        self._alleles = AlleleHits(self._tx, self.selection, alleles, self._notes)
+        self.take(levels)
         return pattern
+
+    def take(self, levels: Levels) -> None:
+        """For the patterns that follow."""
+        self.levels, alleles = levels, list(levels.alleles.values())
+        self.alleles = AlleleHits(self._tx, self.selection, alleles, self._notes)
 
     def evidence(self, pattern: Pattern) -> dict[str, Evidence]:
         """By cancer."""
         selection = self.selection
         counted, tested = self._carriers(pattern)
-        unknown_in = set().union(*self._alleles.unknown_in.values())
+        unknown_in = set().union(*(self.alleles.unknown_in.get(name, ()) for name in pattern.names))
         drivers = list(map(self.levels.drivers_of, pattern.names))
         assayed = count_assayed(self._tx, self._people, drivers, unknown_in)
         rows = defaultdict(list)
@@ -80,7 +85,7 @@ class PatternReader:
             keys[hit.alteration].add((hit.study, hit.patient))
         carriers = self.selection._replace(members=frozenset(set.intersection(*keys.values())))
         patients = read_related(self._tx, carriers, once=False)
-        views = at_levels(patients, self.levels, self._alleles)
+        views = at_levels(patients, self.levels, self.alleles)
         tested = StoredCarriers.among(views.tested, pattern.names)
         if views.counted is None:
             return tested, None
@@ -92,7 +97,7 @@ class PatternReader:
         for hit in read_hits(self._tx, name_of, self.selection):
             name = name_of[hit.alteration]
             if name in self.levels.alleles:
-                name = self._alleles.name_of(hit.alteration, hit.protein, hit.variant)
+                name = self.alleles.name_of(hit.alteration, hit.protein, hit.variant)
             if name in self.levels.sets:
                 hit = structs.replace(hit, variant=f"{hit.alteration} {hit.variant}".strip())
             if name in pattern.names:
@@ -104,13 +109,22 @@ def weigh_pattern(session: Session, filters: Filters, pattern: str) -> pd.DataFr
         reader = PatternReader(tx, filters.select(tx, session.notes), session.notes, identify=False)
         return reader.evidence(reader.pattern_named(pattern))
 
-    by_cancer = session.read(read)
-    table = table_of(by_cancer).rename(columns={"study": filters.heading})
-    add_evidence_notes(list(by_cancer.values()), session.notes)
+    return evidence_table(session.read(read), filters, session.notes)
+
+
+def evidence_table(by_cancer: dict[str, Evidence], filters: Filters, notes: Notes) -> pd.DataFrame:
+    """Its `attrs` hold the pattern, and the answer in sentences."""
+    table, found = _joined(by_cancer), list(by_cancer.values())
+    is_taken = filters.heading in table.columns.drop("study")
+    table = table.rename(
+        columns={"study": f"by_{filters.heading}" if is_taken else filters.heading}
+    )
+    _add_notes(found, notes)
+    table.attrs = {"pattern": str(found[0].pattern), "answer": answer(found[0].pattern, table)}
     return table
 
 
-def table_of(by_cancer: dict[str, Evidence]) -> pd.DataFrame:
+def _joined(by_cancer: dict[str, Evidence]) -> pd.DataFrame:
     """Cancers that are kept apart each have a pooled row. That with most carriers comes last."""
     if ONE_POOL in by_cancer:
         return by_cancer[ONE_POOL].table()
@@ -122,7 +136,7 @@ def table_of(by_cancer: dict[str, Evidence]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def add_evidence_notes(found: list[Evidence], notes: Notes) -> None:
+def _add_notes(found: list[Evidence], notes: Notes) -> None:
     if unsure := found[0].unsure:
         counts = ", ".join(f"{count:,} of {study}" for study, count in unsure.items())
         warn_of_unlisted_panels(counts, notes)

@@ -40,7 +40,9 @@ class InParts(RunKind):
 
         require(not run.stale, f"{runs.stale_message(run.run)} Run it again first.")
         parameters = run.parameter_values()
-        selection = in_units(tx, selection_of(tx, run.studies, parameters), parameters["by"], False)
+        selection = in_units(
+            tx, selection_of(tx, run.studies, parameters), parameters["by"], False, notes
+        )
         edges = self.tables()["edges"](tx, run, notes)
         orders = list(zip(edges["from"], edges["to"], strict=True))
         return between_units(read_related(tx, selection), selection, parameters["parts"], orders)

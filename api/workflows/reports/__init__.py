@@ -25,6 +25,7 @@ class ReportRequest(NamedTuple):
     patients: tuple[str, ...] = ()
     top: int | None = None
     tracks: tuple[str, ...] = ()
+    ids: bool = False
 
 
 def write_report(
@@ -56,7 +57,7 @@ def write_report(
     path, notes = out or Path(f"{name}.html"), session.notes
     with new_file(path, replace or is_report(path)) as draft:
         subject = session.read(lambda tx: read_subject(tx, asked, filters, notes))
-        draft.write_text(render(subject.page(), notes), "utf-8")
+        draft.write_text(render(subject.page(asked.ids), notes), "utf-8")
     return pd.DataFrame([{"file": str(path), "bytes": path.stat().st_size}])
 
 

@@ -10,8 +10,9 @@ from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import Survivors
 from evotrail.model.notes import Notes
 from evotrail.model.stored import StoredRun
-from evotrail.report import ascetic
+from evotrail.report import ascetic, findings
 from evotrail.report.page import Section
+from evotrail.report.tables import PageTable
 from evotrail.workflows.methods.scope import survivors_of
 from evotrail.workflows.reports.runs import RunSubject
 from evotrail.workflows.reports.subject import Figures
@@ -63,23 +64,41 @@ class AsceticRun(RunSubject):
             caption += f"; out-of-fold concordance {first['concordance']:.2f}"
         return ascetic.survival(strata, first["endpoint"], caption)
 
-    def as_part(self) -> Section:
-        draw = self.figures()
-        has_groups = self.cohort is not None
-        names = ["network", "signatures", "survival"] if has_groups else ["network"]
-        return Section(self.run.run, "", [draw[name]() for name in names], self.edges, folded=True)
+    def has_risk_groups(self) -> bool:
+        return self.cohort is not None
 
-    def sections(self) -> list[Section]:
+    def findings(self) -> list[str]:
+        sentences = findings.of_ascetic(self.edges, self.ranking)
+        if self.model and not self.model.stale:
+            sentences.append(findings.of_signatures(self.model, self.signatures))
+        return sentences
+
+    def as_part(self) -> Section:
+        section, draw = super().as_part(), self.figures()
+        names = ["network", "signatures", "survival"] if self.cohort else ["network"]
+        section.figures = [draw[name]() for name in names]
+        if self.cohort:
+            section.tables.append(self._survival_table())
+        return section
+
+    def sections(self, ids: bool) -> list[Section]:
         text = "Early drivers are at the top, each with its carriers."
         text += " An edge's width is its confidence."
         if len(self.edges) > ascetic.MOST_EDGES:
             text += f" The {ascetic.MOST_EDGES} surest edges are drawn."
         unranked = "A driver that no patient orders has no rank."
+        signatures = self._signatures()
+        if ids and self.model and self.model.cuts:
+            signatures.tables.append(PageTable(self.groups, "Each patient's group", folded=True))
         return [
-            Section("Network", text, [self.figures()["network"]()], self.edges),
-            Section("Ranking", unranked, table=self.ranking, folded=True),
-            self._signatures(),
+            Section("Network", text, [self.figures()["network"]()], [PageTable(self.edges)]),
+            Section("Ranking", unranked, tables=[PageTable(self.ranking, folded=True)]),
+            signatures,
         ]
+
+    def _survival_table(self) -> PageTable:
+        columns = ["group", "patients", "events", "median_months", "hazard_ratio", "steps"]
+        return PageTable(self.signatures[columns], "Survival of each group", whole=self.signatures)
 
     def _signatures(self) -> Section:
         model, draw = self.model, self.figures()
@@ -92,6 +111,7 @@ class AsceticRun(RunSubject):
         text += (
             " Patients are compared, and drawn, within a study and a cancer type. The table's"
             " medians pool those, so read its hazard ratios, which are against group 1."
+            " A median is not reached if over half of the group had no event."
         )
         figures = []
         if model.cuts:
@@ -100,4 +120,4 @@ class AsceticRun(RunSubject):
             text = model.no_signature_message()
         if model.stale:
             text = stale_signatures_message(self.run.run)
-        return Section("Signatures", text, figures, self.signatures)
+        return Section("Signatures", text, figures, [self._survival_table()])

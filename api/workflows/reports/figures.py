@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 MAP_ROWS = 40
 MOST_TIMELINES = 12
-OF_SELECTIONS = ("timeline", "map", "forest", "oncoprint")
+OF_SELECTIONS = ("timeline", "map", "orders", "forest", "oncoprint")
 Draw = Callable[[], "Figure"]
 
 
@@ -105,10 +105,10 @@ def _of_selection(tx: Transaction, asked: FigureRequest, filters: Filters, notes
     from evotrail.workflows.reports.all_studies import AllStudies
     from evotrail.workflows.reports.oncoprint import Oncoprint
     from evotrail.workflows.timeline import TimelineInput, TimelineOptions
-    from evotrail.workflows.trajectory import PatternReader, add_evidence_notes, table_of
+    from evotrail.workflows.trajectory import PatternReader, evidence_table
 
-    if asked.kind == "map":
-        return AllStudies(tx, MAP_ROWS, filters, notes).figures()["map"]
+    if asked.kind in ("map", "orders"):
+        return AllStudies(tx, MAP_ROWS, filters, notes).figures()[asked.kind]
     if asked.kind == "oncoprint":
         selection = filters._replace(keep_hypermutated=True).choose(tx, notes)
         oncoprint = Oncoprint(tx, selection, filters, list(asked.tracks), notes)
@@ -118,15 +118,8 @@ def _of_selection(tx: Transaction, asked: FigureRequest, filters: Filters, notes
         found = TimelineInput(tx, filters, options, notes)
         return lambda: draw_timelines(found, filters, notes)
     reader = PatternReader(tx, filters.select(tx, notes), notes, identify=False)
-    pattern = reader.pattern_named(str(asked.pattern))
-    by_cancer = reader.evidence(pattern)
-
-    def draw() -> "Figure":
-        table = table_of(by_cancer)
-        add_evidence_notes(list(by_cancer.values()), notes)
-        return forest(str(pattern), table)
-
-    return draw
+    by_cancer = reader.evidence(reader.pattern_named(str(asked.pattern)))
+    return lambda: forest(evidence_table(by_cancer, filters, notes))
 
 
 def draw_timelines(found: "TimelineInput", filters: Filters, notes: Notes) -> "Figure":

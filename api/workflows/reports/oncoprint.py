@@ -11,10 +11,11 @@ from evotrail.cypher.reports import read_outlines
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.choices import Unit, unit_named
 from evotrail.model.cohorts import Genotype
-from evotrail.model.errors import require
+from evotrail.model.errors import plural, require
 from evotrail.model.names import commonest
 from evotrail.model.notes import Notes
 from evotrail.model.selection import Selection
+from evotrail.report.findings import NAMED, listed
 from evotrail.report.oncoprint import oncoprint
 from evotrail.workflows.arms import background_arms
 from evotrail.workflows.filters import Filters
@@ -52,6 +53,15 @@ class Oncoprint:
     def carriers(self) -> Counter[str]:
         names = (name for person in self.people for name, _ in person.drivers)
         return Counter(name for name in names if name not in self.background)
+
+    def in_words(self) -> str:
+        carriers, who = self.carriers(), plural(len(self.people), "patient")
+        named = listed(f"{name} ({carriers[name]:,})" for name in commonest(carriers, NAMED))
+        return (
+            f"Among {who}, the commonest drivers are {named}."
+            if named
+            else f"The {who} had no driver."
+        )
 
     def figure(self, ids: bool = False) -> Figure:
         people, names = self.people, commonest(self.carriers(), ONCOPRINT_ROWS)

@@ -12,16 +12,16 @@ from evotrail.model.notes import Notes
 from evotrail.model.runs import RevolverFacts
 from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
-from evotrail.report import revolver
+from evotrail.report import findings, revolver
 from evotrail.report.page import Section
 from evotrail.report.patient import figure as patient_figure
+from evotrail.report.tables import PageTable
 from evotrail.workflows.methods.revolver import METHOD
 from evotrail.workflows.reports.runs import RunSubject
-from evotrail.workflows.reports.subject import Figures, read_patients
+from evotrail.workflows.reports.subject import Figures
 from evotrail.workflows.runs import read_table
 
 GROUPS_DRAWN = 12
-EXAMPLES = 3
 
 
 class RevolverRun(RunSubject):
@@ -34,11 +34,7 @@ class RevolverRun(RunSubject):
         self.group_edges = read_table(tx, run, "group-edges", notes)
         self.divergence = read_table(tx, run, "divergence", notes)
         self.learner = None if run.stale else METHOD.rule_learner(tx, run, notes)
-        if not patients and not run.stale:
-            of_largest_groups = self.fits[self.fits["group"].between(1, EXAMPLES)]
-            examples = of_largest_groups.drop_duplicates("group").sort_values("group")
-            for study, patient in examples[["study", "patient"]].values:
-                self.patients += read_patients(tx, [patient], [study])
+        self.members = read_table(tx, run, "groups", notes)
 
     def draw_patient(self, study: str, patient: Patient) -> Figure:
         fit, edges = (
@@ -47,7 +43,7 @@ class RevolverRun(RunSubject):
         )
         return patient_figure(patient, next(iter(fit["rank"]), 1), edges)
 
-    def figures(self) -> Figures:
+    def figures(self, ids: bool = True) -> Figures:
         leaves = self.fits.iloc[self.facts.dendrogram_leaves]
         supported = None
         if self.facts.permutations:
@@ -62,6 +58,7 @@ class RevolverRun(RunSubject):
                 self.patient_edges,
                 self.subgroups,
                 supported,
+                ids,
             ),
             "divergence": partial(revolver.divergence, self.divergence),
         }
@@ -72,33 +69,48 @@ class RevolverRun(RunSubject):
             for n in self.subgroups["group"]
         }
 
-    def sections(self) -> list[Section]:
-        draw = self.figures()
+    def findings(self) -> list[str]:
+        return findings.of_revolver(self.edges, self.subgroups, self.facts)
+
+    def sections(self, ids: bool) -> list[Section]:
+        draw = self.figures(ids)
         groups = [draw[f"group {number}"]() for number in self.subgroups["group"][:GROUPS_DRAWN]]
+        of_subgroups = [PageTable(self.subgroups)]
+        text = (
+            "Each column is a patient. The rows are the commonest trajectories and drivers, up to "
+            f"{revolver.ROWS} of each."
+        )
+        if ids:
+            members = self.members.sort_values("group", kind="stable")
+            of_subgroups += [
+                PageTable(
+                    rows, f"Patients of group {group!s}" if group else "Patients in no group", True
+                )
+                for group, rows in members.groupby("group")
+            ]
+        else:
+            text += " A report that is written with --ids lists each group's patients."
         return [
             *self._edge_sections(),
-            Section(
-                "Subgroups",
-                "Each column is a patient. The rows are the commonest trajectories and drivers, up"
-                f" to {revolver.ROWS} of each.",
-                [draw["clusters"]()],
-                self.subgroups,
-            ),
+            Section("Subgroups", text, [draw["clusters"]()], of_subgroups),
             Section(
                 "Each group's trajectories",
-                f"Up to {revolver.GROUP_EDGES} repeated edges of each of the largest groups."
-                " A label gives the group's patients, and the edge's stability in the cohort."
-                " Dashed edges are mostly transferred, and GL is the germline.",
+                f"Up to {revolver.GROUP_EDGES} repeated edges of each of the {GROUPS_DRAWN} largest"
+                " groups are drawn, and the tables have every edge of every group. A "
+                "label gives the"
+                " group's patients, and the edge's stability in the cohort. Dashed edges are mostly"
+                " transferred, and GL is the germline.",
                 groups,
-                self.group_edges,
-                folded=True,
+                [
+                    PageTable(rows, f"Edges of group {group!s}", folded=True)
+                    for group, rows in self.group_edges.groupby("group")
+                ],
             ),
             Section(
                 "Divergence",
                 "At 0 a driver always has the same parent; at 1 its parents are equally common.",
                 [draw["divergence"]()],
-                self.divergence,
-                folded=True,
+                [PageTable(self.divergence, folded=True)],
             ),
             self._decision_tree(),
         ]
@@ -110,7 +122,11 @@ class RevolverRun(RunSubject):
         )
         if not self.facts.permutations:
             return [
-                Section("All edges", f"{meaning} These edges were not tested.", table=self.edges)
+                Section(
+                    "All edges",
+                    f"{meaning} These edges were not tested.",
+                    tables=[PageTable(self.edges)],
+                )
             ]
         supported = self.edges["supported"]
         return [
@@ -120,13 +136,12 @@ class RevolverRun(RunSubject):
                 f" discovery rate of 5%. Up to {revolver.NETWORK_EDGES} are drawn; GL is the"
                 f" germline. {meaning}",
                 [self.figures()["network"]()],
-                self.edges[supported],
+                [PageTable(self.edges[supported])],
             ),
             Section(
                 "Hypotheses",
                 "Chance could give these edges, however stable they are.",
-                table=self.edges[~supported],
-                folded=True,
+                tables=[PageTable(self.edges[~supported], folded=True)],
             ),
         ]
 

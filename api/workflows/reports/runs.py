@@ -10,8 +10,10 @@ from evotrail.model.errors import plural, require
 from evotrail.model.notes import Notes
 from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
+from evotrail.report.findings import listed
 from evotrail.report.page import Page, Section
 from evotrail.report.patient import figure as patient_figure
+from evotrail.report.tables import PageTable
 from evotrail.workflows.methods import kind_of
 from evotrail.workflows.reports.subject import (
     Figures,
@@ -46,15 +48,22 @@ class RunSubject(Subject):
     def draw_patient(self, study: str, patient: Patient) -> Figure:
         return patient_figure(patient)
 
-    def sections(self) -> list[Section]:
-        return [Section("Edges", table=self.edges)]
+    def findings(self) -> list[str]:
+        return [f"The run has {plural(len(self.edges), 'edge')}."]
+
+    def sections(self, ids: bool) -> list[Section]:
+        return [Section("Edges", tables=[PageTable(self.edges)])]
 
     def as_part(self) -> Section:
         """Its one section in the report of a run in parts."""
-        return Section(self.run.run, table=self.edges, folded=True)
+        edges = PageTable(self.edges, "Edges", folded=True)
+        return Section(self.run.run, " ".join(self.findings()), tables=[edges])
 
-    def page(self) -> Page:
-        run, sections = self.run, self.sections()
+    def has_risk_groups(self) -> bool:
+        return False
+
+    def page(self, ids: bool) -> Page:
+        run, sections = self.run, self.sections(ids)
         if self.patients:
             figures = [self.draw_patient(study, patient) for study, patient in self.patients]
             sections.append(
@@ -71,11 +80,17 @@ class RunSubject(Subject):
         who = "" if run.patients is None else f"{plural(run.patients, 'patient')} of "
         return Page(
             f"{kind_of(run).title} run {run.run}",
-            f"{who}{', '.join(run.studies)}",
+            f"{who}{', '.join([*run.studies, *_chosen_by(run)])}",
+            self.findings(),
             sections,
             provenance | inputs | written_by(),
             self.methods,
         )
+
+
+def _chosen_by(run: StoredRun) -> list[str]:
+    scope = run.parameter_values()
+    return [*scope.get("cancer_types", []), *scope.get("where", []), *scope.get("part", [])[1:]]
 
 
 class RunInParts(RunSubject):
@@ -86,6 +101,20 @@ class RunInParts(RunSubject):
         # The whole run's notes hold those of its parts.
         self.parts = [kind_of(part).report(tx, part, [], Notes()) for part in parts]
 
-    def sections(self) -> list[Section]:
-        recurring = Section("Recurring edges", table=self.edges)
+    def findings(self) -> list[str]:
+        recurring = self.edges[self.edges["recurs"] > 1][["from", "to", "recurs"]].values
+        edges = listed(f"{a} before {b} ({parts})" for a, b, parts in recurring)
+        sentences = [
+            f"The run has {plural(len(self.parts), 'part')}. "
+            + (f"These edges recur in several: {edges}." if edges else "No edge recurs in two.")
+        ]
+        labels = [
+            p.run.run.removeprefix(f"{self.run.run}/") for p in self.parts if p.has_risk_groups()
+        ]
+        return sentences + (
+            [f"The drivers predict survival in {', '.join(labels)}."] if labels else []
+        )
+
+    def sections(self, ids: bool) -> list[Section]:
+        recurring = Section("Recurring edges", tables=[PageTable(self.edges)])
         return [recurring, *(part.as_part() for part in self.parts)]

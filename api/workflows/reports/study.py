@@ -14,6 +14,7 @@ from evotrail.model.errors import plural
 from evotrail.model.notes import Notes
 from evotrail.report import patient
 from evotrail.report.page import Page, Section
+from evotrail.report.tables import PageTable
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.reports.oncoprint import ONCOPRINT_ROWS, Oncoprint
 from evotrail.workflows.reports.subject import (
@@ -95,24 +96,26 @@ class OneStudy(Subject):
         )
         return {reason: count for reason, count in left_out.items() if count}
 
-    def page(self) -> Page:
+    def page(self, ids: bool) -> Page:
         study, left_out = self.study, self._left_out()
         sections = [
-            Section("What was loaded", table=_counts(self._loaded())),
-            Section("What was left out", "" if left_out else "Nothing.", table=_counts(left_out)),
             Section(
                 "Drivers",
-                f"The commonest, up to {ONCOPRINT_ROWS}, each with its share of assayed patients.",
-                [self.figures()["oncoprint"]()],
+                f"The commonest, up to {ONCOPRINT_ROWS}, each with its share of assayed patients. "
+                "A truncal driver is in every tumour cell, and a subclonal one only in some.",
+                [self.oncoprint.figure(ids)],
             ),
             Section(
                 "Commonest orders",
-                (
-                    "From each patient's own data."
-                    if len(self.orders)
-                    else "No patient orders two drivers."
-                ),
-                table=self.orders,
+                f"Up to {ORDERS_LISTED}, from each patient's own data. These are counts, "
+                f"and no test."
+                if len(self.orders)
+                else "No patient orders two drivers.",
+                tables=[PageTable(self.orders)],
+            ),
+            Section("What was loaded", tables=[_counts(self._loaded())]),
+            Section(
+                "What was left out", "" if left_out else "Nothing.", tables=[_counts(left_out)]
             ),
         ]
         if self.patients:
@@ -122,8 +125,20 @@ class OneStudy(Subject):
             "load options": study.options,
         } | written_by()
         text = f"{self.loading} An order holds in most of a patient's trees' weight.".strip()
-        return Page(f"Study {study.study}", study.cancer_type or "", sections, provenance, text)
+        chosen = ", ".join([*self.filters.cancer_types, *self.filters.where])
+        subtitle = chosen or study.cancer_type or ""
+        return Page(f"Study {study.study}", subtitle, self._findings(), sections, provenance, text)
+
+    def _findings(self) -> list[str]:
+        sentences = [self.oncoprint.in_words()]
+        for row in self.orders.head(1).to_dict("records"):
+            cancer = f" in {row['cancer']}" if "cancer" in row else ""
+            sentences.append(
+                f"The commonest order is {row['before']} before {row['after']}{cancer}, which "
+                f"{plural(row['patients'], 'patient')} showed."
+            )
+        return sentences
 
 
-def _counts(counts: dict[str, int]) -> pd.DataFrame:
-    return pd.DataFrame(list(counts.items()), columns=["what", "count"])
+def _counts(counts: dict[str, int]) -> PageTable:
+    return PageTable(pd.DataFrame(list(counts.items()), columns=["What", "Count"]))

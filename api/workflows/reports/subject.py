@@ -23,7 +23,8 @@ class Subject(ABC):
     def figures(self) -> Figures: ...
 
     @abstractmethod
-    def page(self) -> Page: ...
+    def page(self, ids: bool) -> Page:
+        """Without `ids`, it names only the patients that were asked for."""
 
 
 def written_by() -> dict[str, str]:
