@@ -66,6 +66,7 @@ def test_names_follow_the_glossary():
     classes = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in classes.items() if count > 1] == []
     names = {getattr(node, field, "") for node in nodes for field in ("id", "arg", "attr", "name")}
+    names.remove("feedback_arc_set")  # igraph's name
     assert [name for name in names if name and {"own", "arc", "arcs"} & {*name.split("_")}] == []
 
 

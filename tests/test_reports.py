@@ -24,10 +24,10 @@ SUBJECTS = {
     "ten": {"run": "ten", "ids": True},
     "large": {"run": "large"},
     "network": {"run": "network"},
-    "odd": {"run": "odd", "patients": [PATIENT]},
+    "odd": {"run": "odd", "patients": [PATIENT], "ids": True},
     "ten-study": {"study": "ten"},
     "large-study": {"study": "large", "tracks": "os_months,os_event"},
-    "odd-study": {"study": "odd", "patients": [PATIENT]},
+    "odd-study": {"study": "odd", "patients": [PATIENT], "ids": True},
     "all": {"all": True},
     "odd-all": {"all": True, "study": "odd", "ids": True},
 }
