@@ -1,5 +1,6 @@
 """Every cancer type of MSK-MET, each apart."""
 
+from benchmarks.explorer import time_pages
 from benchmarks.harness import Bench, report
 
 
@@ -33,3 +34,4 @@ def run(bench: Bench) -> None:
     once("`signatures` each type", "signatures", "types")
     once("`report` each type", "report", "types", out=bench.scratch / "types.html")
     once("`trajectories` by type", "trajectories", **by_type, target=120)
+    time_pages(bench)

@@ -13,6 +13,7 @@ from evotrail.explorer.links import add_links
 from evotrail.model.choices import Unit
 from evotrail.model.errors import plural
 from evotrail.model.names import commonest
+from evotrail.model.settings import takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
 from evotrail.report import patient as patient_figures
@@ -175,4 +176,4 @@ def _selection_of(run: StoredRun) -> Filters:
             types = [label]
         case [column, label]:
             where = [*where, f"{column} = {label}"]
-    return Filters.of(run.studies, types, where, by=scope.get("by"))
+    return Filters.of(run.studies, types, where, takes_hypermutated(scope), scope.get("by"))
