@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.cohorts import TYPE_COLUMNS, Case, Orders, Panels, Survivors
-from evotrail.model.errors import require
+from evotrail.model.errors import InputError, require
 from evotrail.model.names import column_name, suggestion
 from evotrail.model.relations import Closure, relate
 from evotrail.model.schema import clinical_property, properties_of, reserved_names
@@ -148,5 +149,8 @@ def find_column(written: str, columns: list[str]) -> str:
     """A column whose name is reserved is found under its prefix."""
     name = column_name(written)
     column = name if name in columns else clinical_property(name)
-    require(column in columns, f"No patient has the column {name}.{suggestion(name, columns)}")
+    if column not in columns:
+        known = shorten(", ".join(sorted(columns)), 300, placeholder=" …")
+        hint = suggestion(name, columns) or (f" The columns are {known}." if columns else "")
+        raise InputError(f"No patient has the column {name}.{hint}")
     return column

@@ -11,6 +11,7 @@ from evotrail.cypher import cohorts
 from evotrail.cypher.labels import of_types
 from evotrail.cypher.studies import stored_studies, study_named
 from evotrail.cypher.transaction import Transaction
+from evotrail.model.alterations import Alteration
 from evotrail.model.errors import require
 from evotrail.model.names import SEEN_ALTERED
 from evotrail.model.selection import (
@@ -107,6 +108,12 @@ def count_assayed(
         for row in tx.rows("evidence/covering", alterations=sorted(set().union(*names)))
     }
     needed = [set().union(*(covering.get(name, ()) for name in any_of)) for any_of in names]
+    # No list of genes would make a patient assayed for a doubling, or for an arm.
+    of_no_gene = [
+        sufficient
+        for any_of, sufficient in zip(names, needed, strict=True)
+        if not any(Alteration.parse(name).gene for name in any_of)
+    ]
     counts = Assayed(Counter(), Counter(), Counter())
     for (part, panels), patients in people.assays.items():
         study = study_of(part)
@@ -116,7 +123,9 @@ def count_assayed(
         if all(assay & sufficient for sufficient in needed):
             counts.for_all[part] += patients
             counts.elsewhere[part] += people.assays_elsewhere[part, panels]
-        elif any(SEEN_ALTERED in panel for panel in panels):
+        elif any(SEEN_ALTERED in panel for panel in panels) and all(
+            assay & sufficient for sufficient in of_no_gene
+        ):
             counts.unsure[study] += patients
     return counts
 

@@ -202,9 +202,12 @@ class ShownQueries:
             "ORDER BY carrying DESC, alteration"
         )
 
-    def orders(self) -> str:
+    def orders(self, pairs: list[list[str]]) -> str:
+        """Of those pairs, both ways round."""
         return (
-            f"MATCH (p:Patient)-[:HAS_ORDER]->(o:Order)\n{self._where(once=True)}\n"
+            f"WITH {literal(pairs)} AS pairs\n"
+            f"MATCH (p:Patient)-[:HAS_ORDER]->(o:Order)\n{self._where(once=True)}"
+            f"{AND}([o.before, o.after] IN pairs OR [o.after, o.before] IN pairs)\n"
             f"RETURN {', '.join([*self._cancer(), 'o.before AS before'])}, "
             "o.after AS after, count(p) AS patients\n"
             "ORDER BY patients DESC, before, after"

@@ -7,10 +7,11 @@ from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request
 from matplotlib.figure import Figure
+from werkzeug.datastructures import MultiDict
 
 from evotrail.cypher.studies import stored_studies
 from evotrail.explorer import overviews, querying, questions
-from evotrail.explorer.asking import Arguments, View, address, filters_in
+from evotrail.explorer.asking import Arguments, View, address, arguments_of, filters_in
 from evotrail.explorer.completing import completions
 from evotrail.model.errors import EvotrailError, ServerError
 from evotrail.model.notes import Notes
@@ -102,6 +103,7 @@ def _respond(server: Server, name: str) -> Response:
         asked=asked,
         filters=filters,
         address=address,
+        selected=MultiDict(arguments_of(filters)),
         studies=sorted({*studies, *filters.studies}),
         cancer_types=sorted(types.union(filters.cancer_types)),
         parameters=querying.parameters_of(asked),

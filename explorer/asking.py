@@ -18,6 +18,7 @@ class View:
     page: Page
     command: str
     cypher: str = ""
+    remark: str = ""  # on the command, where it gives more than the view
 
 
 def filters_in(asked: Arguments) -> Filters:

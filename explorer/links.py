@@ -12,7 +12,7 @@ from evotrail.workflows.filters import Filters
 
 
 def add_links(page: Page, filters: Filters) -> Page:
-    """A trajectory keeps the page's selection."""
+    """Each keeps the page's selection."""
     for table in page.tables():
         if not table.frame.columns.is_unique:
             continue
@@ -33,11 +33,12 @@ def within(filters: Filters, cancer: str | None) -> Filters:
 
 def _links_of(row: dict[Any, Any], filters: Filters) -> dict[str, str]:
     texts = {name: value for name, value in row.items() if isinstance(value, str)}
-    filters, links = within(filters, texts.get("cancer")), {}
+    links = {}
     if "patient" in texts and "study" in texts:
-        links["patient"] = address("patient", of=texts["study"], id=texts["patient"])
+        links["patient"] = address("patient", filters, of=texts["study"], id=texts["patient"])
     if "run" in texts:
-        links["run"] = address("run", name=texts["run"])
+        links["run"] = address("run", filters, name=texts["run"])
+    filters = within(filters, texts.get("cancer"))
     if "pattern" in texts:
         links["pattern"] = address("trajectory", filters, pattern=texts["pattern"])
     for ends in (("from", "to"), ("before", "after")):

@@ -12,7 +12,6 @@ from evotrail.explorer.asking import Arguments, View, address, command, filters_
 from evotrail.explorer.links import add_links
 from evotrail.model.choices import Unit
 from evotrail.model.errors import plural
-from evotrail.model.names import commonest
 from evotrail.model.settings import takes_hypermutated
 from evotrail.model.stored import StoredRun
 from evotrail.model.study import Patient
@@ -21,13 +20,13 @@ from evotrail.report.page import Page, Section
 from evotrail.report.tables import PageTable
 from evotrail.workflows.filters import Filters
 from evotrail.workflows.reports import ReportRequest, read_subject
-from evotrail.workflows.reports.oncoprint import ONCOPRINT_ROWS, Oncoprint
+from evotrail.workflows.reports.oncoprint import Oncoprint
 from evotrail.workflows.runs import read_table
 from evotrail.workflows.session import Session
 
 
-def home(session: Session, _: Arguments) -> View:
-    cypher = shown.studies_query()
+def home(session: Session, asked: Arguments) -> View:
+    cypher, filters = shown.studies_query(), filters_in(asked)
     counts = session.read(lambda tx: tx.frame_of_text(cypher))
     if counts.empty:
         findings = [
@@ -42,10 +41,10 @@ def home(session: Session, _: Arguments) -> View:
         patients=("patients", "sum"), studies=("study", list)
     )
     by_type = by_type.sort_values("patients", ascending=False, kind="stable")
-    studies = PageTable(
-        by_study, links={"study": [address("drivers", study=s) for s in by_study["study"]]}
-    )
-    links = [address("timeline", cancer_type=kind) for kind in by_type["cancer_type"]]
+    anywhere = filters._replace(studies=[], cancer_types=[])
+    of_studies = [address("drivers", anywhere, study=study) for study in by_study["study"]]
+    studies = PageTable(by_study, links={"study": of_studies})
+    links = [address("timeline", anywhere, cancer_type=kind) for kind in by_type["cancer_type"]]
     sections = [
         Section("Studies", "Click one for its drivers.", tables=[studies]),
         Section(
@@ -75,9 +74,7 @@ def drivers(session: Session, asked: Arguments) -> View:
         return Oncoprint(tx, selection, filters, tracks, session.notes), queries
 
     oncoprint, queries = session.read(read)
-    carriers = oncoprint.carriers()
-    names = commonest(carriers, ONCOPRINT_ROWS)
-    table = pd.DataFrame({"alteration": names, "carrying": [carriers[name] for name in names]})
+    table = oncoprint.commonest()
     text = (
         "Each column is a patient. A truncal driver is in every tumour cell, and a subclonal "
         "one only in some."
@@ -87,7 +84,7 @@ def drivers(session: Session, asked: Arguments) -> View:
     return View(
         Page("Drivers", filters.in_words(), [oncoprint.in_words()], sections),
         command("figure", "oncoprint", "--out", "drivers.svg", *options, filters=filters),
-        queries.drivers(names),
+        queries.drivers(list(table["alteration"])),
     )
 
 
@@ -132,7 +129,7 @@ def patient(session: Session, asked: Arguments) -> View:
     return View(page, command(*words), cypher)
 
 
-def list_runs(session: Session, _: Arguments) -> View:
+def list_runs(session: Session, asked: Arguments) -> View:
     cypher = shown.runs_query()
     table = session.read(lambda tx: tx.frame_of_text(cypher))
     text = (
@@ -141,7 +138,7 @@ def list_runs(session: Session, _: Arguments) -> View:
         else "No run is stored. `evotrail revolver` and `evotrail ascetic` make one."
     )
     page = Page("Runs", "", [], [Section("", text, tables=[PageTable(table)])])
-    return View(add_links(page, Filters.of()), command("runs"), cypher)
+    return View(add_links(page, filters_in(asked)), command("runs"), cypher)
 
 
 def run(session: Session, asked: Arguments) -> View:

@@ -2,7 +2,7 @@
 
 from evotrail.cypher.named import library, named_query
 from evotrail.cypher.shown import with_values
-from evotrail.explorer.asking import Arguments, View, address, command
+from evotrail.explorer.asking import Arguments, View, address, command, filters_in
 from evotrail.explorer.links import add_links
 from evotrail.model.errors import InputError, plural
 from evotrail.report.page import Page, Section
@@ -21,7 +21,7 @@ def query(session: Session, asked: Arguments) -> View:
         return _named(session, name, asked)
     if not cypher.strip():
         listing = querying.list_queries(session)[["question", "name", "parameters"]]
-        links = [address("query", name=name) for name in listing["name"]]
+        links = [address("query", filters_in(asked), name=name) for name in listing["name"]]
         table = PageTable(listing.rename(columns=str.capitalize), links={"Question": links})
         page = Page("Cypher", LIMITS, [], [Section("Named queries", tables=[table])])
         return View(page, command("query", "--list"))

@@ -42,6 +42,11 @@ def trajectory(session: Session, asked: Arguments) -> View:
     for shown in (shown for section in sections for shown in section.tables):
         _link_counts(shown, table, filters)
     sections[0].text = f"Click a count for its patients. {sections[0].text}"
+    notes.inform(
+        "This tests one pattern by itself, on the patients' own orders. A list of many pairs "
+        "allows for their number, and a run has its own trees and test, so their verdicts "
+        "may differ."
+    )
     sections[-1].explains_statuses = True
     page = Page(table.attrs["pattern"], filters.in_words(), table.attrs["answer"], sections)
     return View(page, command("trajectory", filters=filters, last=table.attrs["pattern"]), cypher)
@@ -82,9 +87,7 @@ def patients(session: Session, asked: Arguments) -> View:
         selection, pattern = reader.selection, reader.pattern_named(written)
         by_cancer = reader.evidence(pattern)
         require(cancer in by_cancer, f"None of these patients has the cancer {cancer}.")
-        table = by_cancer[cancer].carrier_table(reader.hits(pattern))
-        keys, unit_of = zip(table["study"], table["patient"], strict=True), selection.unit_of()
-        table = table.loc[[unit in (None, unit_of[selection.part_of(key)]) for key in keys]]
+        table = reader.carrier_table(by_cancer[cancer], filters)
         queries = ShownQueries(tx, selection, filters.cancer_types, filters.unit)
         narrowing = Narrowing(cancer, unit, relation, once)
         return (
@@ -94,10 +97,15 @@ def patients(session: Session, asked: Arguments) -> View:
         )
 
     pattern, table, cypher = session.read(read)
-    if relation:
-        table = table[table["relation"] == relation]
-    if once:
-        table = table[table["counted"]]
+    wanted = {"group" if "group" in table else "study": unit, "relation": relation, "counted": once}
+    kept = []
+    for column, value in wanted.items():
+        if value and (table[column] != value).any():
+            table = table[table[column] == value]
+            kept.append(f"{column} is {'true' if value is True else value}")
+    remark = (
+        f"This view has the rows of its table in which {findings.listed(kept)}." if kept else ""
+    )
     chosen = ", ".join(filter(None, [filters.in_words(), cancer, unit]))
     finding = plural(len(table), "carrier") + (
         f", with the relation “{relation.replace('_', ' ')}”." if relation else "."
@@ -109,12 +117,15 @@ def patients(session: Session, asked: Arguments) -> View:
         [finding],
         [
             Section(
-                "", "Click one for its tree and its reads.", tables=[PageTable(shown, whole=table)]
+                "",
+                "Click one for its tree and its reads. Copy number can order two drivers "
+                "of one clone.",
+                tables=[PageTable(shown, whole=table)],
             )
         ],
     )
     words = command("trajectory", "--patients", filters=within(filters, cancer), last=pattern)
-    return View(add_links(page, filters), words, cypher)
+    return View(add_links(page, filters), words, cypher, remark)
 
 
 def _selected_patients(session: Session, filters: Filters) -> View:
@@ -182,4 +193,5 @@ def orders(session: Session, asked: Arguments) -> View:
     sections = [Section("", figures=[found.figures()["orders"]()]), found.map_section()]
     page = Page("Orders", filters.in_words(), findings.of_orders(found.pairs), sections)
     words = command("figure", "orders", "--out", "orders.svg", filters=filters)
-    return View(add_links(page, filters), words, found.queries.orders())
+    cypher = found.queries.orders(found.pairs[["before", "after"]].values.tolist())
+    return View(add_links(page, filters), words, cypher)

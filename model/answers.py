@@ -43,7 +43,7 @@ def rows_to_show(table: "pd.DataFrame") -> "pd.DataFrame":
     if len(label_columns(table)) == 1:
         return table
     labels = [n for rows in pools_of(table) for n in rows.index[len(rows) == 2 :]]
-    return table.loc[labels].drop(columns="cancer")
+    return table.loc[labels]
 
 
 def answer(pattern: Pattern, table: "pd.DataFrame") -> list[str]:
@@ -84,11 +84,12 @@ def _units_of(heading: str) -> tuple[str, str]:
 
 def _verdict(pattern: Pattern, pooled: Mapping[Any, Any], heading: str) -> str:
     status = Status(pooled["status"])
+    unit, units = _units_of(heading)
     if len(pattern.names) == 2 and pattern.orders() and status in _OF_AN_ORDER:
         a, b = (pattern.names[place] for place in pattern.orders()[0])
-        unit, units = _units_of(heading)
         return _OF_AN_ORDER[status].format(a=a, b=b, unit=unit, units=units)
-    return f"{pattern} has the status “{status}”. {MEANINGS[status]}"
+    meaning = MEANINGS[status].replace("studies", units).replace("study", unit)
+    return f"{pattern} has the status “{status}”. {meaning}"
 
 
 def _counts(pattern: Pattern, pooled: Mapping[Any, Any]) -> str:

@@ -8,6 +8,9 @@ removes of clones and trees is then built again by the present code.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from evotrail.model.genome import Locus
+from evotrail.model.timing import FROM_SEGMENTS, other_panels
+
 Document = dict[str, Any]
 
 
@@ -81,14 +84,39 @@ def _unbuild_unsupported_orders(patient: Document) -> None:
 
 
 def _leave_as_it_is(_: Document) -> None:
-    """What is new is derived: whether it is hypermutated, or its cancer type."""
+    """What is new is derived: whether it is hypermutated."""
+
+
+def _is_in_missed_exon(variant: Document) -> bool:
+    """Up to format 4, KMT2C's duplicated stretch ended short of it, in both builds."""
+    locus = variant["alteration"] == "KMT2C" and Locus.in_id(variant.get("variant", ""))
+    if not locus:
+        return False
+    return any(0 < locus.position - end <= 10_000 for end in (151_970_000, 152_273_000))
+
+
+def _unbuild_mismapped_calls(patient: Document) -> None:
+    """Removes the clones and the timing of a patient with a call in that exon."""
+    variants, clones = patient.get("variants", []), patient.get("clones", [])
+    is_derived = patient["source"] in ("reads", "ccf") and all(c.get("derived") for c in clones)
+    if not (clones and is_derived and any(map(_is_in_missed_exon, variants))):
+        return
+    built = ("clones", "trees", "tree_score", "proven", "unordered", "confirmed", "timings")
+    for name in (*built, "readings", "purity_weights"):
+        patient.pop(name, None)
+    patient["panels"] = other_panels(patient.get("panels", []))
+    patient["variants"] = [hit for hit in variants if hit.get("variant") != FROM_SEGMENTS]
+    for hit in patient["variants"]:
+        hit |= {"clone": None, "epoch": ""} | ({"ccf": []} if patient["source"] == "reads" else {})
+    for sample in patient["samples"]:
+        sample["purity"] = sample["estimated_purity"] = sample["segments_fit"] = None
 
 
 MIGRATIONS = [
     Migration(2, _give_copies_one_meaning),
     Migration(3, _unbuild_unsupported_orders, changes_runs=True),
     Migration(4, _leave_as_it_is, changes_runs=True),
-    Migration(5, _leave_as_it_is, changes_runs=True),
+    Migration(5, _unbuild_mismapped_calls, changes_runs=True),
 ]
 PATIENTS_FORMAT = 4  # the last for which each patient must be built again
 

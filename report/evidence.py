@@ -12,15 +12,15 @@ def evidence_sections(evidence: pd.DataFrame) -> list[Section]:
     """From the table of `trajectory`. The first table's download has all of it."""
     shown = rows_to_show(evidence)
     shown = shown[(shown["assayed"] > 0) | (shown.index == shown.index[-1])]
-    unit = label_columns(shown)[-1]
+    labels = label_columns(shown)
     has_direction = evidence["p_direction"].notna().any()
     tests = ["share", "low", "high", "p_direction"] if has_direction else ["p"]
     counts = ["carrying", "supporting", "reverse"]
-    main = PageTable(shown[[unit, *counts, *tests, "status"]], whole=evidence)
+    main = PageTable(shown[[*labels, *counts, *tests, "status"]], whole=evidence)
     others = [name for name in OTHER_OUTCOMES if name != "ordered" or shown[name].any()]
-    went = PageTable(shown[[unit, "assayed", *counts, *others]])
+    went = PageTable(shown[[*labels, "assayed", *counts, *others]])
     rest = shown.drop(
-        columns=[*main.frame.columns[1:], *went.frame.columns[1:], "ordered", "meaning"],
+        columns=[*{*main.frame, *went.frame}.difference(labels), "ordered", "meaning"],
         errors="ignore",
     )
     more = PageTable(rest.dropna(axis=1, how="all"), "More columns", folded=True, whole=evidence)

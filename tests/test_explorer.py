@@ -213,6 +213,39 @@ def test_any_views_cypher_returns_its_counts(graph, explorer, path, arguments, c
     assert table and (table <= answer if path == "/timeline" else table == answer)
 
 
+def test_the_selection_outlasts_the_views_that_do_not_use_it(visitor, explorer):
+    page = visitor
+    page.goto(explorer.address + "&where=age%3C45")
+    for link in ("trees", "Patients", "P1", "Runs", "r", "Cypher"):
+        page.get_by_role("link", name=link, exact=True).first.click()
+    page.get_by_label("Cypher").fill("RETURN 1")
+    page.get_by_role("button", name="Run").click()
+    assert "not limited to those patients" in page.inner_text("form")
+    page.get_by_role("link", name="Patients").click()
+    assert cells_of(page)["patient"].tolist() == ["P0", "P1", "P2", "P3", "P4"]
+
+
+def test_a_list_of_carriers_says_which_of_its_commands_rows_it_has(explorer):
+    asked = {
+        "pattern": "KRAS > TP53",
+        "study": "trees",
+        "by": "sex",
+        "unit": "F",
+        "relation": "reverse",
+    }
+    html = explorer.get("/patients", **asked).text
+    assert "in which group is F and relation is reverse." in html
+    rows = cli_json(*shlex.split(shown(html, "command"))[1:])
+    kept = [row["patient"] for row in rows if (row["group"], row["relation"]) == ("F", "reverse")]
+    assert kept == saved(explorer, "/patients", **asked)["patient"].tolist() == ["P15", "P3"]
+
+
+def test_drivers_are_counted_among_the_assayed(graph, explorer):
+    assayed = graph.trajectory("NF1 > TP53", pool_types=True)["assayed"].iloc[-1]
+    assert ("NF1", 6, assayed) in tuples(saved(explorer, "/drivers")) and assayed < 37
+    assert " assayed)" in explorer.get("/drivers").text
+
+
 def test_the_orders_cypher_returns_its_counts(graph, explorer):
     answer = graph.query(shown(explorer.get("/orders").text, "cypher"))
     listed = saved(explorer, "/orders")

@@ -11,9 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 import evotrail
+from evotrail.analytics.reads.foreign import DUPLICATED
 from evotrail.cypher import connection as graph_connection
 from evotrail.cypher import migrating
 from evotrail.model import schema
+from evotrail.model.genome import Segment
 from evotrail.model.migrations import MIGRATIONS
 from tests import every_kind
 from tests.conftest import empty
@@ -179,14 +181,8 @@ def test_a_new_property_never_captures_a_clinical_column(module_db, tmp_path, mo
             upgraded.query(back, {"format": later - 1}, write=True)
 
 
-def test_format_4_gains_each_patients_type(module_db, tmp_path):
-    db = empty(module_db)
-    clinical = write(tmp_path, "c.tsv", "id cancer_type", "P Lung^Adenocarcinoma", "Q ~")
-    path = table(tmp_path, *chain("P", "A", "B"), *chain("Q", "A", "B"))
-    db.load(path, "s", clinical=clinical, cancer_type="nsclc")
-    db.ascetic("s", name="r", genes="all", confidence=0)
-    db.export(study="s", out=tmp_path / "s.json")
-    present = snapshot(db)
+def reopened_from_format_4(db):
+    """Returns the graph's snapshot, once it has been put back into that format and migrated."""
     as_in_format_4 = """MATCH (g:EvotrailGraph), (s:Study)-[:HAS_PATIENT]->(p)
                         SET g.format = 4, p.cancer_type = p.clinical_cancer_type
                         REMOVE s.cancer_types, p.clinical_cancer_type"""
@@ -195,7 +191,40 @@ def test_format_4_gains_each_patients_type(module_db, tmp_path):
         tx.commit()
     status = db.db.status(password=True).iloc[0]
     with evotrail.connect(status["uri"], password=status["password"]) as upgraded:
-        assert snapshot(upgraded) == present
+        return snapshot(upgraded)
+
+
+def test_format_4_loses_the_orders_of_kmt2cs_duplicated_exon(module_db, tmp_path, monkeypatch):
+    db = empty(module_db)
+    header = "Hugo_Symbol Tumor_Sample_Barcode Chromosome Start_Position t_alt_count t_ref_count"
+    calls = [f"X{n} {s} 1 {500 + n} 200 600" for s in "TU" for n in range(20)]
+    calls += [f"NF1 {s} 1 900 400 400" for s in "TU"] + [
+        f"KMT2C {s} 7 151970897 30 770" for s in "TU"
+    ]
+    path = write(tmp_path, "calls.maf", f"{header} WGD", *(f"{call} TRUE" for call in calls))
+    segments = write(tmp_path, "s.tsv", "sample chr start end nMajor nMinor", "T 1 1 120000000 2 2")
+    before_kmt2c = "MATCH (p)-[:HAS_ORDER]->({before: 'NF1', after: 'KMT2C'}) RETURN p.id"
+    db.load(path, "s", segments=segments)
+    present = snapshot(db)
+    assert db.query(before_kmt2c).empty
+
+    with monkeypatch.context() as as_it_was:
+        as_it_was.setitem(DUPLICATED, "KMT2C", (Segment("7", 151_920_000, 151_970_000),))
+        empty(db).load(path, "s", segments=segments)
+    assert tuples(db.query(before_kmt2c)) == {("T",), ("U",)}
+    reopened_from_format_4(db)
+    assert snapshot(db) == present
+
+
+def test_format_4_gains_each_patients_type(module_db, tmp_path):
+    db = empty(module_db)
+    clinical = write(tmp_path, "c.tsv", "id cancer_type", "P Lung^Adenocarcinoma", "Q ~")
+    path = table(tmp_path, *chain("P", "A", "B"), *chain("Q", "A", "B"))
+    db.load(path, "s", clinical=clinical, cancer_type="nsclc")
+    db.ascetic("s", name="r", genes="all", confidence=0)
+    db.export(study="s", out=tmp_path / "s.json")
+    present = snapshot(db)
+    assert reopened_from_format_4(db) == present
 
     exported = (tmp_path / "s.json").read_text().replace("clinical_cancer_type", "cancer_type")
     older = exported.replace(f'"evotrail_study":{schema.FORMAT}', '"evotrail_study":4')

@@ -94,8 +94,9 @@ def test_a_high_vaf_does_not_make_a_gene_of_the_blood_early(db, tmp_path):
     assert "DNMT3A sits out the test of direction in 20 carriers" in " ".join(found.attrs["notes"])
 
 
-def test_germline_and_mismapped_calls_are_unplaced(db, tmp_path):
-    rows = ["KRAS S 12 1 60 940", "ATM S 11 1 500 500", "KMT2C S 7 151945000 20 980"]
+@pytest.mark.parametrize("position", [151_945_000, 151_970_897, 152_273_982])
+def test_germline_and_mismapped_calls_are_unplaced(db, tmp_path, position):
+    rows = ["KRAS S 12 1 60 940", "ATM S 11 1 500 500", f"KMT2C S 7 {position} 20 980"]
     notes = " ".join(summary(db.load(maf(tmp_path, *trunk("S", 60), *rows), "s")))
     assert "germline" in notes and "map wrongly" in notes
     assert (orders(db), clonal(db)) == (set(), {"KRAS": True, "ATM": None, "KMT2C": None})

@@ -10,7 +10,7 @@ LOW_VAF = 0.2
 HAEMATOPOIESIS_GENES = frozenset(("DNMT3A", "TET2", "ASXL1", "PPM1D", "JAK2", "SRSF2"))
 # Stretches that have near copies elsewhere, in GRCh37 and GRCh38. The gene tells the builds apart.
 DUPLICATED = {
-    "KMT2C": (Segment("7", 151_920_000, 151_970_000), Segment("7", 152_223_000, 152_273_000)),
+    "KMT2C": (Segment("7", 151_920_000, 151_980_000), Segment("7", 152_223_000, 152_283_000)),
 }
 SUSPECT_GENES = HAEMATOPOIESIS_GENES.union(DUPLICATED)
 _BLOOD = re.compile(

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from evotrail.analytics.evidence.pattern_evidence import Evidence
 from evotrail.analytics.evidence.placement import Matrices
+from evotrail.analytics.reads.foreign import DUPLICATED
 from evotrail.cypher import cohorts
 from evotrail.cypher.selection import (
     count_assayed,
@@ -18,6 +19,7 @@ from evotrail.cypher.selection import (
 )
 from evotrail.cypher.transaction import Transaction
 from evotrail.model.answers import answer
+from evotrail.model.choices import Unit
 from evotrail.model.cohorts import Survivors
 from evotrail.model.errors import plural, require
 from evotrail.model.levels import Levels
@@ -91,6 +93,17 @@ class PatternReader:
             return tested, None
         return StoredCarriers.among(views.counted, pattern.names), tested
 
+    def carrier_table(self, evidence: Evidence, filters: Filters) -> pd.DataFrame:
+        """With --by, a last column gives each carrier's group."""
+        table = evidence.carrier_table(self.hits(evidence.pattern))
+        if filters.unit != Unit.STUDY:
+            unit_of, keys = (
+                self.selection.unit_of(),
+                zip(table["study"], table["patient"], strict=True),
+            )
+            table["group"] = [unit_of[self.selection.part_of(key)] for key in keys]
+        return table
+
     def hits(self, pattern: Pattern) -> Iterator[DriverHit]:
         """Under the pattern's names. A set's variants also say which of its genes they hit."""
         name_of = {d: name for name in pattern.names for d in self.levels.drivers_of(name)}
@@ -142,10 +155,7 @@ def _add_notes(found: list[Evidence], notes: Notes) -> None:
         warn_of_unlisted_panels(counts, notes)
     withdrawn = sum((Counter(evidence.withdrawn()) for evidence in found), Counter[str]())
     for name, carriers in withdrawn.items():
-        notes.warn(
-            f"{name} sits out the test of direction in {plural(carriers, 'carrier')}: its calls "
-            "may be from blood, or wrongly mapped. Load a blood cancer with its --cancer-type."
-        )
+        warn_of_suspect_calls(name, plural(carriers, "carrier"), notes)
     for evidence in found:
         if evidence.has_timed_events():
             notes.inform(
@@ -159,8 +169,8 @@ def list_carriers(session: Session, filters: Filters, pattern: str) -> pd.DataFr
     def read(tx: Transaction) -> pd.DataFrame:
         selection = filters._replace(pool_types=True).select(tx, session.notes)
         reader = PatternReader(tx, selection, session.notes)
-        parsed = reader.pattern_named(pattern)
-        return reader.evidence(parsed)[ONE_POOL].carrier_table(reader.hits(parsed))
+        evidence = reader.evidence(reader.pattern_named(pattern))[ONE_POOL]
+        return reader.carrier_table(evidence, filters)
 
     return session.read(read)
 
@@ -193,6 +203,15 @@ def compare_survival(
     if neither := sum(map(len, people.values())) - len(others) - len(supporters):
         session.notes.inform(f"Left out: {plural(neither, 'carrier')} in neither group.")
     return supporters_against(cohort, supporters, others, label, endpoint, session.notes)
+
+
+def warn_of_suspect_calls(name: str, carriers: str, notes: Notes) -> None:
+    reason = (
+        "reads map wrongly in a part of the gene"
+        if name in DUPLICATED
+        else "its calls may be from blood. Load a blood cancer with its --cancer-type"
+    )
+    notes.warn(f"{name} sits out the test of direction in {carriers}: {reason}.")
 
 
 def warn_of_unlisted_panels(where: str, notes: Notes) -> None:

@@ -26,6 +26,7 @@ from evotrail.workflows.trajectory import (
     PatternReader,
     evidence_table,
     warn_if_sampled,
+    warn_of_suspect_calls,
     warn_of_unlisted_panels,
 )
 
@@ -46,10 +47,14 @@ class AllStudies(Subject):
         background = background_arms(tx, selection.studies, notes, (), selection.holds)
         orders = commonest_orders(tx, selection, 2 * most + 2, background)
         pairs, self.cut = _commonest_pairs(orders, most, is_exact=bool(top))
+        if background:
+            self.cut += " Of the arm events from segments, only those in the notes are listed."
         read = cache(PatternReader(tx, selection, notes).evidence)
         self.evidence = [(cancer, read(pattern)[cancer]) for cancer, pattern in pairs]
         if unsure := sorted({study for _, found in self.evidence for study in found.unsure}):
             warn_of_unlisted_panels(f"in {', '.join(unsure)}", notes)
+        for name in sorted({name for _, found in self.evidence for name in found.withdrawn()}):
+            warn_of_suspect_calls(name, "some carriers", notes)
 
     @cached_property
     def _tables(self) -> list[pd.DataFrame]:
@@ -127,8 +132,10 @@ class AllStudies(Subject):
         )
 
     def _detail(self, cancer: str, evidence: Evidence, ids: bool) -> Page:
-        table = evidence_table({ONE_POOL: evidence}, self.filters, Notes(quiet=True))
+        notes = Notes(quiet=True)
+        table = evidence_table({ONE_POOL: evidence}, self.filters, notes)
         sections = evidence_sections(table)
+        sections[0].text = " ".join([*notes.texts, sections[0].text]).strip()
         if ids:
             by_outcome = evidence.people_by_outcome().items()
             rows = [(*key, outcome) for outcome, keys in by_outcome for key in keys]
@@ -166,7 +173,7 @@ def _commonest_pairs(
             )
         else:
             cut = (
-                f"These are the {len(kept):,} commonest pairs. Some that "
-                f"{plural(tie, 'patient')} show in one order are left out, as are all rarer ones."
+                f"These are the {len(kept):,} commonest pairs. Some with "
+                f"{plural(tie, 'patient')} in one order are left out, as are all rarer ones."
             )
     return [(cancer, pattern) for cancer, pattern, _ in kept], cut

@@ -1,10 +1,12 @@
 """The oncoprint of any selection, with clinical tracks."""
 
 from collections import Counter
+from functools import cached_property
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evotrail.analytics.arrays import Bools
 from evotrail.analytics.genotypes import matrix_of
 from evotrail.cypher.cohorts import column_named, read_panels
 from evotrail.cypher.reports import read_outlines
@@ -54,9 +56,30 @@ class Oncoprint:
         names = (name for person in self.people for name, _ in person.drivers)
         return Counter(name for name in names if name not in self.background)
 
+    @cached_property
+    def _rows(self) -> tuple[list[str], Bools]:
+        """The commonest drivers; and for each, who was assayed for it."""
+        names = commonest(self.carriers(), ONCOPRINT_ROWS)
+        genotypes = [Genotype(p.study, p.patient, [], p.panels) for p in self.people]
+        assayed = matrix_of(genotypes, self.panels, names).assayed.T.copy()
+        for column, person in enumerate(self.people):
+            assayed[[names.index(name) for name, _ in person.drivers if name in names], column] = (
+                True
+            )
+        return names, assayed
+
+    def commonest(self) -> pd.DataFrame:
+        (names, assayed), carriers = self._rows, self.carriers()
+        counts = {"carrying": [carriers[name] for name in names], "assayed": assayed.sum(axis=1)}
+        return pd.DataFrame({"alteration": names, **counts})
+
     def in_words(self) -> str:
-        carriers, who = self.carriers(), plural(len(self.people), "patient")
-        named = listed(f"{name} ({carriers[name]:,})" for name in commonest(carriers, NAMED))
+        who = plural(len(self.people), "patient")
+        named = listed(
+            f"{name} ({carrying:,}"
+            + (f" of {assayed:,} assayed)" if assayed < len(self.people) else ")")
+            for name, carrying, assayed in self.commonest().head(NAMED).values
+        )
         return (
             f"Among {who}, the commonest drivers are {named}."
             if named
@@ -64,9 +87,8 @@ class Oncoprint:
         )
 
     def figure(self, ids: bool = False) -> Figure:
-        people, names = self.people, commonest(self.carriers(), ONCOPRINT_ROWS)
-        genotypes = [Genotype(person.study, person.patient, [], person.panels) for person in people]
-        states = (~matrix_of(genotypes, self.panels, names).assayed).T.astype(int)
+        people, (names, assayed) = self.people, self._rows
+        states = (~assayed).astype(int)
         for column, person in enumerate(people):
             for name, clonal in person.drivers:
                 if name in names:
