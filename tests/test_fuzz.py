@@ -189,7 +189,7 @@ COMPARISONS = st.tuples(
 )
 def test_a_condition_that_orders_has_a_number(comparisons, any_text):
     text = " and ".join(f"{column} {operator} {number}" for column, operator, number in comparisons)
-    assert [(c.column, c.operator, c.number) for c in parse_conditions([text])] == comparisons
+    assert [(c.column, c.operator, *c.numbers()) for c in parse_conditions([text])] == comparisons
     with suppress(InputError):
         for condition in parse_conditions([any_text]):
-            assert condition.operator in ("=", "!=") or condition.number is not None
+            assert condition.operator in ("=", "!=") or len(condition.numbers()) == 1
