@@ -16,6 +16,12 @@ COMMAND = str(Path(sys.executable).with_name("evotrail"))
 SLOW_FILES = ("test_migration", "test_sequences", "test_docs", "test_mishaps", "test_reports")
 
 
+def pytest_configure():
+    """The tests' workers fill the cores already. Libraries read these as they are imported."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
+        os.environ[name] = "1"
+
+
 def pytest_collection_modifyitems(items):
     """Started first, the slow files leave no worker busy alone at the end."""
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
@@ -34,7 +40,6 @@ def home(tmp_path_factory):
         # Nor would checking the same classes at every start.
         unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
         patch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 {unverified}")
-        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # the tests' workers fill the cores already
         yield folder
         evotrail.connect(home=folder).db.stop()
 

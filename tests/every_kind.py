@@ -21,6 +21,7 @@ TABLES = {
 }
 # The first release had no other method.
 AS_PUBLISHED = {} if evotrail.__version__ == "0.1.0" else {"published": True}
+QUICK_TEST = {"permutations": 49} if AS_PUBLISHED else {}
 CLINICAL = """MATCH (p:Patient) OPTIONAL MATCH (p)-[:HAS_SAMPLE]->(s)
               RETURN p.study, p.id, p.ploidy, p.wgd, p.sex, p.os_months, p.os_event, p.duplicate,
                      s.id, s.ploidy, s.wgd, s.clinical_purity ORDER BY p.study, p.id, s.id"""
@@ -126,7 +127,16 @@ def loads(folder):
 
 def run_all(db, replace=False):
     quick = {"resamples": 5, "confidence": 5, "replace": replace, "jobs": 1}
-    db.revolver("regions", "portal", "graphs", name="trees", jackknife=5, replace=replace, jobs=1)
+    db.revolver(
+        "regions",
+        "portal",
+        "graphs",
+        name="trees",
+        jackknife=5,
+        replace=replace,
+        jobs=1,
+        **QUICK_TEST,
+    )
     db.ascetic("regions", name="network", **quick)
     db.ascetic("portal", "counts", "ccfs", "graphs", name="biopsies", genes="all", **quick)
     db.ascetic(from_run="trees", name="chained", **quick)

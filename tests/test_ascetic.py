@@ -57,8 +57,11 @@ def test_the_default_finds_the_true_edges_of_the_benchmark(db, shared):
 
 
 def test_glioma(db, shared):
-    for study in ("lgg", "gbm"):
-        db.load(shared / f"data/glioma-tcga-{study}", study)
+    subtypes_file = shared / "data/glioma-tcga-subtypes/data_clinical_sample.txt"
+    db.load(shared / "data/glioma-tcga-lgg", "lgg", clinical=subtypes_file)
+    db.load(shared / "data/glioma-tcga-gbm", "gbm")
+    called = db.trajectory("IDH1 > NOTCH1", studies="lgg").iloc[-1]
+    assert called["supporting"] > called["reverse"] + 3
     assert db.trajectory("IDH1 > NOTCH1")["p_direction"].iloc[-1] < 0.05
     assert db.trajectory("IDH1 > NOTCH1")["share"].iloc[-1] > 0.5
     assert db.trajectory("TP53 > IDH1")["supporting"].iloc[-1] <= 10
@@ -67,9 +70,7 @@ def test_glioma(db, shared):
     assert ("IDH1", "ATRX") in tuples(edges, "from", "to")
     assert "IDH1" not in set(edges["to"])
     assert db.signatures("r")["p"][0] < 0.05
-    subtypes = pd.read_csv(
-        shared / "data/glioma-tcga-subtypes/data_clinical_sample.txt", sep="\t", comment="#"
-    )
+    subtypes = pd.read_csv(subtypes_file, sep="\t", comment="#")
     joined = db.show("r", "groups").merge(subtypes, left_on="patient", right_on="PATIENT_ID")
     counts = pd.crosstab(joined["group"], joined["IDH_STATUS"])
     assert counts.max(axis=1).sum() / counts.to_numpy().sum() > 0.9

@@ -9,7 +9,7 @@ import pytest
 from evotrail.loaders.driver_lists import changes_protein
 from evotrail.loaders.genes import Symbols, built_in_genes
 from tests import naive
-from tests.helpers import orders, read, read_tsv, summary
+from tests.helpers import read, read_tsv, summary
 
 PORTALS = ["cbio-aml-tcga", "cbio-breast-metabric", "cbio-glioma-msk-2017", "cbio-glioma-ucsf-2014"]
 PORTALS += ["cbio-luad-msk-2017", "cbio-luad-msk-2020", "glioma-tcga-gbm", "glioma-tcga-lgg"]
@@ -110,19 +110,8 @@ def test_the_tree_layouts_of_one_cohort_agree(shared):
     assert (len(comparable), sum(line in trees for line in comparable)) == (107, 105)
 
 
-def test_glioma_orders_and_shared_lung_patients(db, shared, tmp_path):
+def test_shared_lung_patients(db, shared, tmp_path):
     data = shared / "data"
-    db.load(
-        data / "glioma-tcga-lgg",
-        "lgg",
-        clinical=data / "glioma-tcga-subtypes/data_clinical_sample.txt",
-        dry_run=True,
-    )
-    db.load(data / "glioma-tcga-lgg", "lgg")
-    found = Counter(order[1:] for order in orders(db, "lgg"))
-    assert found["TP53", "IDH1"] <= 10
-    assert found["IDH1", "NOTCH1"] > found["NOTCH1", "IDH1"] + 3
-
     db.load(data / "cbio-luad-msk-2020", "2020")
     counts = summary(db.load(data / "cbio-luad-msk-2017", "2017"))
     assert counts["people also in 2020, counted once when pooled"] == 15

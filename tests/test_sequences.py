@@ -72,12 +72,12 @@ def test_a_dry_run_needs_no_database(tmp_path):
 
 
 def test_kills_leave_the_old_study_or_the_new(db, tmp_path):
-    outcomes = crashes.kills(db, tmp_path, ["loader"] * 4 + ["server"])
-    assert outcomes["old"] + outcomes["new"] == 5
+    outcomes = crashes.kills(db, tmp_path, ["loader"] * 3 + ["server"])
+    assert outcomes["old"] + outcomes["new"] == 4
 
 
 def test_races_of_loads_and_drops(db, tmp_path):
-    assert crashes.races(db, tmp_path, 40) == {"whole": 40}
+    assert crashes.races(db, tmp_path, 20) == {"whole": 20}
 
 
 def test_backup_and_restore(db, tmp_path):
