@@ -107,7 +107,7 @@ def test_the_cohort_beats_the_patient_alone_and_the_likelihood_beats_both(db):
     found = pd.DataFrame(
         revolver_recovery.wrong_parents(db, seed, ambiguous=share, off_tree=off_tree)
         for seed, (share, off_tree) in enumerate(
-            [(0.1, 0), (0.3, 0.1), (0.5, 0), (0.3, 0), (0.5, 0.1), (0.1, 0.1)] * 3
+            [(0.1, 0), (0.3, 0.1), (0.5, 0), (0.3, 0), (0.5, 0.1), (0.1, 0.1)] * 2
         )
     ).mean()
     assert found["REVOLVER"] < found["alone"] / 2

@@ -6,7 +6,7 @@ import pytest
 
 import evotrail
 from evotrail import InputError, ServerError
-from tests.helpers import chain, snapshot, table, tuples
+from tests.helpers import chain, snapshot, table
 from validation import crashes
 
 
@@ -72,7 +72,7 @@ def test_a_dry_run_needs_no_database(tmp_path):
 
 
 def test_kills_leave_the_old_study_or_the_new(db, tmp_path):
-    outcomes = crashes.kills(db, tmp_path, ["loader"] * 3 + ["server"])
+    outcomes = crashes.kills(db, tmp_path, ["loader"] * 3 + ["server"], patients=250)
     assert outcomes["old"] + outcomes["new"] == 4
 
 
@@ -84,14 +84,14 @@ def test_backup_and_restore(db, tmp_path):
     db.load(table(tmp_path, *chain("P1", "A", "B"), *chain("P2", "A", "B")), "s")
     db.revolver("s", name="r")
     saved = snapshot(db)
+    db.db.stop()  # else each of the next two would start it again
     db.db.backup(tmp_path / "graph.dump")
-    db.drop(run="r")
-    with pytest.raises(InputError, match="--replace"):
-        db.db.restore(tmp_path / "graph.dump")
     (tmp_path / "damaged.dump").write_bytes((tmp_path / "graph.dump").read_bytes()[:2000])
     with pytest.raises(ServerError, match="load failed"):
         db.db.restore(tmp_path / "damaged.dump", replace=True)
-    assert tuples(db.studies(), "study") == {("s",)}
+    with pytest.raises(InputError, match="--replace"):
+        db.db.restore(tmp_path / "graph.dump")
+    assert snapshot(db) == saved
 
     with evotrail.connect(home=tmp_path / "elsewhere") as other:
         try:

@@ -44,10 +44,12 @@ def kill_server(db: Connection) -> None:
         time.sleep(0.01)
 
 
-def kills(db: Connection, folder: Path, victims: list[str], seed: int = 0) -> Counter[str]:
+def kills(
+    db: Connection, folder: Path, victims: list[str], seed: int = 0, patients: int = 600
+) -> Counter[str]:
     """Kills `loader` or `server` during a replacement, and counts what the next command finds."""
     rng = random.Random(seed)
-    files = _versions(db, folder, 600)
+    files = _versions(db, folder, patients)
     environment = os.environ | {"EVOTRAIL_HOME": str(Path(db.db.status()["folder"][0]).parent)}
     whole = []
     for file in files:
